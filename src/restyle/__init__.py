@@ -1,0 +1,20 @@
+"""Train text models from your own files, and use them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from restyle.errors import UserError
+
+if TYPE_CHECKING:
+    from restyle.style.rewriter import Rewriter
+
+__all__ = ["Rewriter", "UserError"]
+
+_HOMES = {"Rewriter": "restyle.style.rewriter"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, since torch takes seconds and `restyle --help` must not wait for it."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'restyle' has no attribute '{name}'")
+    return getattr(import_module(_HOMES[name]), name)

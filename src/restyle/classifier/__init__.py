@@ -1,0 +1,1 @@
+"""The text classifier, used alone and by style transfer."""

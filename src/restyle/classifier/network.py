@@ -1,0 +1,64 @@
+"""The classifier: an encoder, a head on its vector, and the folder that stores both."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch.nn.functional import linear, normalize
+
+from restyle.classifier.encoder import Encoder, Window
+from restyle.hardware import device, for_inference
+from restyle.manifest import open_model, write_manifest
+
+COSINE_SCALE = 16
+
+
+class ClassifierNetwork(torch.nn.Module):
+    def __init__(
+        self,
+        folder: Path,
+        classes: Sequence[str],
+        head: str,
+        max_tokens: int,
+        dropout: float | None = None,
+    ) -> None:
+        """A `cosine` head compares the mean vector with each class's; `linear` reads [CLS]."""
+        super().__init__()
+        self.classes, self.kind = list(classes), head
+        self.encoder = Encoder(folder, max_tokens, mean=head == "cosine", dropout=dropout)
+        self.head = torch.nn.Linear(self.encoder.body.config.hidden_size, len(classes))
+
+    def logits(self, vectors: torch.Tensor) -> torch.Tensor:
+        with torch.autocast(device().type, enabled=False):
+            if self.kind == "linear":
+                return self.head(vectors.float())
+            weights = COSINE_SCALE * normalize(self.head.weight)
+            return linear(normalize(vectors.float()), weights, self.head.bias)
+
+    def forward(self, windows: Sequence[Window]) -> torch.Tensor:
+        return self.logits(self.encoder(windows)[0])
+
+    def probabilities(self, texts: Sequence[str], label: str | None = None) -> np.ndarray:
+        """A row for each text, a column for each class. Repeated texts are read once."""
+        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        vectors = torch.from_numpy(self.encoder.embed(list(rows), label)).to(device())
+        with torch.inference_mode():
+            return self.logits(vectors).softmax(1).cpu().numpy()[[rows[text] for text in texts]]
+
+    def save(self, folder: Path) -> None:
+        self.encoder.save(folder)
+        save_file(self.head.state_dict(), folder / "head.safetensors")
+        shape = {"classes": self.classes, "head": self.kind, "max_tokens": self.encoder.max_tokens}
+        write_manifest(folder, "classifier", **shape)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        folder, manifest = open_model(path, "classifier")
+        network = cls(folder, manifest["classes"], manifest["head"], manifest["max_tokens"])
+        network.head.load_state_dict(load_file(folder / "head.safetensors"))
+        for_inference(network.encoder)
+        network.head.to(device())
+        return network

@@ -1,0 +1,143 @@
+"""Lay the user's config over the built-in one, and resolve each entry to its typed settings."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import ValidationError
+
+from restyle.config.base import File, Settings
+from restyle.config.style import Corpus, Recipe
+from restyle.errors import UserError, suggest
+from restyle.locations import WORKFLOW
+
+Tree = dict[str, Any]
+Typed = TypeVar("Typed", bound=Settings)
+
+BASE_PRESET = "fast"  # The other presets say only how they differ from it.
+FILE_KEYS = {"train", "dev", "test", "table"}
+NAME = re.compile(r"\w[\w.-]*")
+RESERVED = {
+    "classifiers",
+    "vectors",
+    "wordpieces",
+    "dictionaries",
+    "downloads",
+    "pretrained",
+    "logs",
+}
+
+
+class Preset(Settings):
+    style: Tree = {}
+
+
+class Sections(Preset):
+    preset: str
+    seed: int
+    presets: dict[str, Preset]
+    corpora: dict[str, Tree]
+
+
+@dataclass(frozen=True)
+class Config:
+    corpora: dict[str, Corpus]
+
+    def files(self) -> dict[str, File]:
+        """Every data file, by its config key."""
+        return {
+            f"{section}.{name}.{key}": file
+            for section, entries in vars(self).items()
+            for name, entry in entries.items()
+            for key, file in entry.files().items()
+        }
+
+    def models(self) -> set[str]:
+        return {m for entries in vars(self).values() for e in entries.values() for m in e.models()}
+
+
+def load_config(overrides: Mapping[str, Any], folder: Path = Path()) -> Config:
+    """`overrides` is what Snakemake took from `--configfile` and `--config`."""
+    built_in, own = WORKFLOW / "config.yaml", folder / "config.yaml"
+    layers = [_read(built_in)]
+    if own.exists() and not own.samefile(built_in):
+        layers.append(_read(own))
+    sections = _typed(Sections, reduce(_overlay, [*layers, dict(overrides)]), "")
+
+    def defaults(branch: str, preset: str, where: str) -> Tree:
+        if preset not in sections.presets:
+            raise UserError(f"{where}: no preset '{preset}'. {suggest(preset, sections.presets)}")
+        parts = (sections.presets[BASE_PRESET], sections.presets[preset], sections)
+        return reduce(merge, (getattr(part, branch) for part in parts), {"seed": sections.seed})
+
+    def resolve(section: str, branch: str, kind: type[Typed]) -> dict[str, Typed]:
+        entries = {}
+        for name, entry in getattr(sections, section).items():
+            where, preset = f"{section}.{name}", str(entry.get("preset", sections.preset))
+            _check_name(name, where, entries)
+            given = merge(defaults(branch, preset, where) | {"preset": preset}, entry)
+            entries[name] = _typed(kind, given, where)
+        return entries
+
+    _typed(Recipe, defaults("style", sections.preset, "preset"), "style")
+    return Config(corpora=resolve("corpora", "style", Corpus))
+
+
+def merge(base: Tree, over: Tree) -> Tree:
+    """Maps merge. All else is replaced, files too: a new path never inherits an old hash."""
+    merged = dict(base)
+    for key, value in over.items():
+        old = base.get(key)
+        is_file = key in FILE_KEYS and isinstance(value, dict) and not FILE_KEYS & value.keys()
+        if isinstance(old, dict) and value is None and key not in FILE_KEYS:
+            continue  # A heading with nothing under it.
+        both_maps = isinstance(old, dict) and isinstance(value, dict)
+        merged[key] = merge(base[key], value) if both_maps and not is_file else value
+    return merged
+
+
+def _overlay(base: Tree, over: Tree) -> Tree:
+    """A corpus with styles of its own replaces an earlier one of its name, so that none mix."""
+    merged = merge(base, over)
+    corpora = over.get("corpora")
+    for name, entry in corpora.items() if isinstance(corpora, dict) else ():
+        old = base["corpora"].get(name)
+        if isinstance(old, dict) and isinstance(entry, dict):
+            old_styles, styles = old.get("styles") or {}, entry.get("styles") or {}
+            if (old_styles and "table" in entry) or any(s not in old_styles for s in styles):
+                merged["corpora"][name] = entry
+    return merged
+
+
+def _check_name(name: str, where: str, earlier: Mapping[str, object]) -> None:
+    if not NAME.fullmatch(name):
+        raise UserError(f"{where}: a name is also a folder, so use letters, digits, '_', '-', '.'.")
+    if name.lower() in RESERVED or name.lower() in map(str.lower, earlier):
+        raise UserError(f"{where}: that folder in results/ is taken. Choose another name.")
+
+
+def _read(path: Path) -> Tree:
+    try:
+        with path.open("rb") as file:
+            tree = yaml.load(file, getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or {}
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(tree, dict):
+        raise UserError(f"{path} must hold keys and values, such as `preset: fast`.")
+    return tree
+
+
+def _typed(kind: type[Typed], given: Tree, where: str) -> Typed:
+    try:
+        return kind.model_validate(given)
+    except ValidationError as error:
+        problems = [
+            f"{'.'.join(map(str, (where, *problem['loc']))).strip('.') or 'config'}: "
+            + problem["msg"].removeprefix("Value error, ")
+            for problem in error.errors()
+        ]
+        raise UserError("\n".join(["The config is not valid.", *problems])) from None

@@ -1,0 +1,125 @@
+"""Settings for style transfer. `config.yaml` says what each one does."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeFloat, PositiveInt, model_validator
+
+from restyle.config.base import ClassifierTraining, Column, File, Settings, Share, Training
+
+Method = Literal["b_gst", "g_gst", "edit"]
+
+
+class StyleFiles(Settings):
+    train: File
+    dev: File | None = None
+    test: File | None = None
+    references: list[File] = []
+
+    @model_validator(mode="after")
+    def _references_need_test(self) -> Self:
+        if self.references and not self.test:
+            raise ValueError("`references` are rewrites of a `test` file, so name that file too.")
+        return self
+
+
+class CorpusFiles(Settings):
+    styles: dict[str, StyleFiles] | None = None
+    table: File | None = None
+    text: Column = "text"
+    label: Column = "label"
+    header: bool = True
+    held_out: PositiveInt = 500
+    max_test: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.styles is None) == (self.table is None):
+            raise ValueError("give either `styles`, with a file for each, or one `table`.")
+        if self.styles is not None and len(self.styles) < 2:
+            raise ValueError("`styles` needs two styles or more.")
+        if self.styles and len(self.styles) > 2 and any(s.references for s in self.styles.values()):
+            raise ValueError("`references` need exactly two styles, to say which they are in.")
+        return self
+
+    def files(self) -> dict[str, File]:
+        """Every file, by its config key."""
+        found = {"table": self.table}
+        for name, style in (self.styles or {}).items():
+            found |= {f"styles.{name}.{s}": getattr(style, s) for s in ("train", "dev", "test")}
+            found |= {f"styles.{name}.references.{i}": f for i, f in enumerate(style.references)}
+        return {key: file for key, file in found.items() if file}
+
+
+class Heads(Settings):
+    sentences: PositiveInt
+
+
+class Delete(Settings):
+    examples: PositiveInt | None
+    epochs: PositiveInt
+    methods: dict[Method, Share]
+    writes: Literal["gaps", "sentence"]
+    min_confidence: Share
+    pairing_model: str
+
+    @model_validator(mode="after")
+    def _methods_fit(self) -> Self:
+        if not (self.methods.get("b_gst") and self.methods.get("g_gst")):
+            raise ValueError("`methods` needs a share above 0 for both b_gst and g_gst.")
+        if self.writes == "sentence" and self.methods.get("edit"):
+            raise ValueError("the edit method fills gaps, so with `writes: sentence` set it to 0.")
+        return self
+
+
+class GeneratorTraining(Training):
+    shared: bool
+
+
+class Decode(Settings):
+    beams: PositiveInt
+    deletions: PositiveInt
+    rounds: PositiveInt
+    finalists: PositiveInt
+    strength: Annotated[float, Field(ge=0, le=1)]
+    fluency: NonNegativeFloat
+    meaning: NonNegativeFloat
+    rank: Literal["blend", "classifier"]
+    fluency_model: str
+    meaning_model: str
+
+
+class Judges(Settings):
+    fluency_model: str
+    style_model: str | None = None
+    style_labels: dict[str, str] = {}
+
+
+class Recipe(Settings):
+    """Every stage's settings: what a preset gives, and what an entry may override."""
+
+    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    classifier: ClassifierTraining
+    heads: Heads
+    delete: Delete
+    generator: GeneratorTraining
+    decode: Decode
+    judges: Judges
+
+    def models(self) -> set[str]:
+        trained = {self.classifier.model, self.delete.pairing_model, self.generator.model}
+        ranking = {self.decode.fluency_model, self.decode.meaning_model}
+        judging = {self.judges.fluency_model, self.judges.style_model or self.judges.fluency_model}
+        return trained | ranking | judging
+
+    def generators(self) -> dict[str, list[Method]]:
+        """The name of each generator, with the methods that it learns."""
+        methods = [method for method, share in self.delete.methods.items() if share]
+        return {"shared": methods} if self.generator.shared else {m: [m] for m in methods}
+
+
+class Corpus(CorpusFiles, Recipe):
+    preset: str
+
+    @property
+    def data(self) -> CorpusFiles:
+        return CorpusFiles(**{name: getattr(self, name) for name in CorpusFiles.model_fields})

@@ -1,0 +1,62 @@
+"""Where networks run, in what precision and on how many threads. This changes speed alone."""
+
+import math
+import os
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import psutil
+import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+Network = TypeVar("Network", bound=torch.nn.Module)
+
+CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+
+
+def real_cores() -> int:
+    """Physical cores, less those that an affinity mask or a container's quota withholds."""
+    limits = [psutil.cpu_count(logical=False) or os.cpu_count() or 1]
+    if hasattr(os, "sched_getaffinity"):
+        limits.append(len(os.sched_getaffinity(0)))
+    if CPU_QUOTA.exists():
+        quota, period = CPU_QUOTA.read_text().split()
+        if quota != "max":
+            limits.append(math.ceil(int(quota) / int(period)))
+    return min(limits)
+
+
+@cache
+def device() -> torch.device:
+    """The best device at hand. The first call also caps torch's threads at the real cores."""
+    torch.set_num_threads(min(torch.get_num_threads(), real_cores()))
+    if torch.cuda.is_available():
+        return torch.device("cuda")
+    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+@cache
+def fast_dtype() -> torch.dtype:
+    """bfloat16 where the hardware has instructions for it; emulated, it is slower than float32."""
+    if device().type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        flags = torch.cpu.get_capabilities()
+        native = device().type == "cpu" and bool(flags.get("avx512_bf16") or flags.get("amx_bf16"))
+    return torch.bfloat16 if native else torch.float32
+
+
+def mixed_precision() -> torch.autocast:
+    """For training: fast matrix products over float32 weights."""
+    return torch.autocast(device().type, torch.bfloat16, enabled=fast_dtype() == torch.bfloat16)
+
+
+def trainable_attention() -> AbstractContextManager[object]:
+    """On a CPU, the fused kernel's backward pass over short text costs a third of the step."""
+    return sdpa_kernel(SDPBackend.MATH) if device().type == "cpu" else nullcontext()
+
+
+def for_inference(network: Network) -> Network:
+    return network.to(device(), fast_dtype()).eval().requires_grad_(False)

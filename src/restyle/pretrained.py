@@ -1,0 +1,40 @@
+"""Put a pretrained model in a plain folder, from the Hugging Face Hub or from the user's disk."""
+
+from pathlib import Path
+
+from huggingface_hub import snapshot_download
+
+from restyle.errors import UserError
+from restyle.files import atomic, link_or_copy, write_json
+from restyle.locations import local_path
+
+TEXT_FILES = ["*.json", "*.txt", "*.model"]  # The config and the tokenizer. Never code.
+WEIGHT_FILES = ["model*.safetensors", "pytorch_model*.bin"]  # In order of preference.
+
+
+def locate(name: str) -> tuple[Path, list[str]]:
+    """A folder that holds the model, and patterns for the files in it that are needed."""
+    for weights in WEIGHT_FILES:
+        folder, patterns = local_path(name), [*TEXT_FILES, weights]
+        if not folder.is_dir():
+            try:
+                found = snapshot_download(name, allow_patterns=patterns, ignore_patterns=["*/*"])
+            except Exception as error:  # The Hub's client raises its transport's errors too.
+                raise UserError(
+                    f"Could not download the model '{name}' ({type(error).__name__}). Check the "
+                    "name and the network, or name a local folder in its place in the config."
+                ) from None
+            folder = Path(str(found))
+        if any(folder.glob(weights)) and (folder / "config.json").exists():
+            return folder, patterns
+    raise UserError(f"'{name}' is not a Hugging Face model: it lacks config.json or weights.")
+
+
+def fetch_pretrained(name: str, output: Path) -> None:
+    source, patterns = locate(name)
+    with atomic(output) as folder:
+        folder.mkdir()
+        for path in {path for pattern in patterns for path in source.glob(pattern)}:
+            link_or_copy(path, folder / path.name)
+        revision = None if local_path(name).is_dir() else source.name
+        write_json(folder / "origin.json", {"model": name, "revision": revision})
