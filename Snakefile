@@ -1,0 +1,16 @@
+"""restyle: train text models from your own files. README.md lists the targets."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/style.smk"
+
+
+rule demo:
+    default_target: True
+    input:
+        "results/demo/outputs.csv",

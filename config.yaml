@@ -1,0 +1,285 @@
+# restyle's built-in settings. A config.yaml in your working folder is laid over them, then
+# --configfile and --config. docs/config.md explains the rules.
+
+preset: fast  # fast (minutes on a laptop) | full (larger models, all the data) | paper
+seed: 0
+
+# Overrides for every corpus, with the keys of presets.fast.style. A corpus takes them too.
+style: {}
+
+presets:
+  fast:
+    style:
+      classifier:  # Tells the styles apart, shows which words carry them, and ranks rewrites.
+        model: sentence-transformers/all-MiniLM-L6-v2  # A Hugging Face name, or a folder.
+        examples: 80000  # The budget over all epochs, drawn evenly from the styles. null: none.
+        epochs: 2
+        min_steps: 100  # A small corpus gets more epochs, to take this many steps.
+        batch: 64
+        rate: 1.5e-4
+        warmup: 0.1  # The share of the steps over which the rate rises. It then falls to 0.
+        dropout: 0.0
+        max_tokens: 128  # Longer text is read in windows, never cut.
+        head: cosine  # cosine: on the mean of the tokens | linear: on [CLS]
+        label_smoothing: 0.0
+        freeze_embeddings: true
+        balance: true  # Weigh each style the same, however many sentences it has.
+      heads:
+        sentences: 100  # Dev sentences of each style that choose the attention head.
+      delete:  # Makes the generator's training examples.
+        examples: 72000  # The generator's budget. null: none.
+        epochs: 6  # At most this many passes over the corpus, each with new gaps.
+        methods: {b_gst: 0.3, g_gst: 0.12, edit: 0.58}  # Each one's share of the examples.
+        writes: gaps  # gaps: only the new words | sentence: all of it, as in the paper
+        min_confidence: 0.7  # Leave out sentences whose style the classifier doubts.
+        pairing_model: sentence-transformers/all-MiniLM-L6-v2  # Pairs phrases across styles.
+      generator:
+        model: distilbert/distilgpt2  # Any causal language model.
+        shared: true  # One generator for all methods, or else one each.
+        batch: 64
+        rate: 3.0e-4
+        warmup: 0.05
+        dropout: 0.0
+        freeze_embeddings: true
+      decode:  # Changing these retrains nothing.
+        deletions: 20  # Ways of deleting that are tried on each sentence.
+        beams: 6  # Fills for each way.
+        rounds: 2  # A rewrite that falls short is edited again, up to this many times in all.
+        rank: blend  # blend: style, content and fluency | classifier: style alone
+        finalists: 24  # Candidates that get the dear measures, fluency and meaning.
+        strength: 0.5  # 0 favours content, 1 favours style.
+        fluency: 1.0  # The weight of fluency.
+        meaning: 0.4  # The weight of staying on the subject.
+        fluency_model: distilbert/distilgpt2
+        meaning_model: sentence-transformers/all-MiniLM-L6-v2
+      judges:  # These only score. They never train or rank.
+        fluency_model: openai-community/gpt2
+        style_model: null  # A ready-made classifier, beside the n-gram judge of every corpus.
+        style_labels: {}  # Its label for each style, where the names differ.
+
+  # The other presets say how they differ from fast.
+  full:
+    style:
+      classifier: {model: google-bert/bert-base-uncased, examples: null, rate: 4.0e-5, dropout: 0.1}
+      delete: {examples: null, epochs: 3}
+      generator: {model: openai-community/gpt2-medium, rate: 1.0e-4, dropout: 0.1}
+      decode:
+        deletions: 20
+        beams: 8
+        finalists: 32
+        fluency_model: openai-community/gpt2-medium
+        meaning_model: sentence-transformers/all-mpnet-base-v2
+
+  paper:  # Sudhakar, Upadhyay and Maheswaran, EMNLP 2019.
+    style:
+      classifier:
+        model: google-bert/bert-base-uncased
+        examples: null
+        epochs: 1
+        min_steps: 0
+        batch: 32
+        rate: 5.0e-5
+        dropout: 0.1
+        max_tokens: 70
+        head: linear
+        freeze_embeddings: false
+        balance: false
+      delete:
+        examples: null
+        epochs: 1
+        methods: {b_gst: 1, g_gst: 1, edit: 0}
+        writes: sentence
+        min_confidence: 0
+      generator:
+        model: openai-community/openai-gpt
+        shared: false
+        batch: 32
+        rate: 6.25e-5
+        dropout: 0.1
+        freeze_embeddings: false
+      decode: {beams: 5, rounds: 1, rank: classifier}
+
+# Each corpus builds results/NAME/outputs.csv. Add your own in either form:
+#
+#   support:
+#     styles:
+#       curt: {train: curt.txt, test: curt_test.txt, references: [curt_rewritten.txt]}
+#       polite: {train: polite.txt}
+#   tickets: {table: tickets.csv, text: Message, label: Tone}
+corpora:
+  demo:  # Model-written review sentences, bundled with restyle.
+    judges: &sentiment
+      style_model: distilbert/distilbert-base-uncased-finetuned-sst-2-english
+    styles:
+      negative: {train: "bundled:demo/negative.txt"}
+      positive: {train: "bundled:demo/positive.txt"}
+
+  yelp:  # Li et al. 2018, with three more references from Luo et al. 2019.
+    judges: *sentiment
+    styles:
+      negative:
+        train:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.train.0
+        dev:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.dev.0
+          sha256: 085ac5d10594f7a433c00c13a8cb10940a43b4a0d777d2d99b265a639fdfcfec
+        test:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.test.0
+          sha256: 29f23d6fe163a85ffe0aad31d54435bb8a65c3837767bebcd718f2c47d201cc4
+        references:
+          - path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/reference.0
+            sha256: a0a162722a4dcbc2d38fd9770f37d39f383777e0c545a6df5cd7ac58247d7a77
+          - path: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference1.0
+            sha256: 027eebd99881c962fcfc307cef700d7a4dad660bbbe56798b1b5b50848695318
+          - path: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference2.0
+            encoding: gbk  # One line has a GBK character.
+          - path: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference3.0
+            sha256: 48fcde5e4c31b0d5557ce23a916788f3ab63158c6dc2127d1699af69e1e882fb
+      positive:
+        train:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.train.1
+        dev:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.dev.1
+          sha256: b9c49b3b9b761cdd3daa3ca554aaaf97d3f3a46b264894f483704a8d6c143f07
+        test:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.test.1
+          sha256: e42be2064b93be77b223e67d1ae3d297bbc6a38195017f3f195c1e3b58f72077
+        references:
+          - path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/reference.1
+            sha256: 5cc4011b1e7fdd72a3c56786a02ab2e50caf08ffd3bbd70bde854322e809f734
+          - path: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference1.1
+            sha256: fcfddaca014fd1ca15f168519abca1ec8446ac32b09fb4e03c13cabecf9e7b5c
+          - path: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference2.1
+            sha256: eae00138a54354e190459ede15d327b7de469a5e98fb459eddda66c06fcf35f4
+          - path: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference3.1
+            sha256: df2bd05e05e133b324b3cdff32a9af5d49130ec1a3177eaa05a2afa7fac57a62
+
+  amazon:  # Li et al. 2018.
+    judges: *sentiment
+    styles:
+      negative:
+        train:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/amazon/sentiment.train.0
+        dev:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/amazon/sentiment.dev.0
+          sha256: e0c1a1e932b9b15dd0ea0359aa7ab5a030c3ec670c5655235bbb8332e9b28b70
+        test:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/amazon/sentiment.test.0
+          sha256: 3158a8f7bd203b4afb734fe53f38240655fe0af1be4e737509a9c2255dd45989
+        references:
+          - path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/amazon/reference.0
+            sha256: adff4326eebfcbebbb2076991f417214b57896011366c5d2132112a7b90035fc
+      positive:
+        train:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/amazon/sentiment.train.1
+        dev:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/amazon/sentiment.dev.1
+          sha256: 749cf819514cba63d5fedf1efc535a7c79d5292c0285803c7c2f323fe08cbc20
+        test:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/amazon/sentiment.test.1
+          sha256: 16939420fd312b8b0d9ba818a0fadbeb6d37b9b620fe80806020ac48ec817466
+        references:
+          - path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/amazon/reference.1
+            sha256: 07ce244c105853e871eecfb64b58470dd76af282599042a1d6e3ab537629412c
+
+  imagecaption:  # Li et al. 2018. Both test files hold the same factual captions.
+    styles:
+      humorous:
+        train:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/imagecaption/sentiment.train.0
+          sha256: 5e9818f2cd088eee1041624e8bee4ba06e4c6e7b7f170ea73d6e23246eb0288c
+        dev:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/imagecaption/sentiment.dev.0
+          sha256: 26516739a7b97ebd57b9e786f676cc8329dc646a79c30806f27e4adf5a7d6f66
+        test:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/imagecaption/sentiment.test.0
+          sha256: bcb7d8ccd81027a2d69b19998428875c9fd946233437e8c9c822174354cdc0e5
+        references:
+          - path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/imagecaption/reference.0
+            sha256: cbd5d681611d0b283e8944a234b156c5f17895fca885daea2c3fd4f676918b72
+      romantic:
+        train:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/imagecaption/sentiment.train.1
+          sha256: 1b3c4b57686d5f23a176085492c8d75ec5daf340b8ea30f61e8462df74ebb28c
+          encoding: gbk  # One line has a GBK character.
+        dev:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/imagecaption/sentiment.dev.1
+          sha256: 02ec2b1e89562004f9a0a4f33dd6b6e9b6aecda57f5e8d9c8b9d6153d4bb22fe
+        test:
+          path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/imagecaption/sentiment.test.1
+          sha256: bcb7d8ccd81027a2d69b19998428875c9fd946233437e8c9c822174354cdc0e5
+        references:
+          - path: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/imagecaption/reference.1
+            sha256: 04052872d45f574cd8150dcb77130d00f111bf8bc576dd9441562a32ee81fd7f
+
+  political:  # Prabhumoye et al. 2018.
+    max_test: 500
+    styles:
+      democratic:
+        train:
+          path: http://tts.speech.cs.cmu.edu/style_models/political_data.tar
+          member: political_data/democratic_only.train.en
+          prefix: democratic
+          unescape: true
+        dev:
+          path: http://tts.speech.cs.cmu.edu/style_models/political_data.tar
+          member: political_data/democratic_only.dev.en
+          prefix: democratic
+          unescape: true
+        test:
+          path: http://tts.speech.cs.cmu.edu/style_models/political_data.tar
+          member: political_data/democratic_only.test.en
+          prefix: democratic
+          unescape: true
+      republican:
+        train:
+          path: http://tts.speech.cs.cmu.edu/style_models/political_data.tar
+          member: political_data/republican_only.train.en
+          prefix: republican
+          unescape: true
+        dev:
+          path: http://tts.speech.cs.cmu.edu/style_models/political_data.tar
+          member: political_data/republican_only.dev.en
+          prefix: republican
+          unescape: true
+        test:
+          path: http://tts.speech.cs.cmu.edu/style_models/political_data.tar
+          member: political_data/republican_only.test.en
+          prefix: republican
+          unescape: true
+
+  gender:  # Prabhumoye et al. 2018.
+    max_test: 500
+    styles:
+      male:
+        train:
+          path: http://tts.speech.cs.cmu.edu/style_models/gender_data.tar
+          member: gender_data/male_only.train.en
+          prefix: male
+          unescape: true
+        dev:
+          path: http://tts.speech.cs.cmu.edu/style_models/gender_data.tar
+          member: gender_data/male_only.dev.en
+          prefix: male
+          unescape: true
+        test:
+          path: http://tts.speech.cs.cmu.edu/style_models/gender_data.tar
+          member: gender_data/male_only.test.en
+          prefix: male
+          unescape: true
+      female:
+        train:
+          path: http://tts.speech.cs.cmu.edu/style_models/gender_data.tar
+          member: gender_data/female_only.train.en
+          prefix: female
+          unescape: true
+        dev:
+          path: http://tts.speech.cs.cmu.edu/style_models/gender_data.tar
+          member: gender_data/female_only.dev.en
+          prefix: female
+          unescape: true
+        test:
+          path: http://tts.speech.cs.cmu.edu/style_models/gender_data.tar
+          member: gender_data/female_only.test.en
+          prefix: female
+          unescape: true

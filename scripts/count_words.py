@@ -1,0 +1,13 @@
+from pathlib import Path
+
+import pandas as pd
+
+from restyle.stage import stage
+from restyle.style.lexicon import Lexicon
+from restyle.tables import write_parquet
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+
+with stage(snakemake):
+    styles = pd.read_parquet(given[0]).groupby("style")
+    write_parquet(Lexicon.count([rows["text"] for _, rows in styles]).table, Path(made[0]))

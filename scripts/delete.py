@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import pandas as pd
+
+from restyle.classifier.encoder import Encoder
+from restyle.classifier.network import ClassifierNetwork
+from restyle.config.style import Delete
+from restyle.hardware import for_inference
+from restyle.stage import stage
+from restyle.style.examples import content_table, example_table, make_examples, mark
+from restyle.style.heads import best_head
+from restyle.style.lexicon import Lexicon
+from restyle.tables import write_parquet
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+
+with stage(snakemake):
+    settings, lexicon = Delete(**params.settings), Lexicon.load(given.lexicon)
+    classifier, head = ClassifierNetwork.load(given.classifier), best_head(given.heads)
+    marked = mark(pd.read_parquet(given.train), classifier, head, lexicon, settings, params.seed)
+    write_parquet(content_table(marked), Path(made.contents))
+    encoder = for_inference(Encoder(Path(given.pairing), max_tokens=64))
+    examples = make_examples(marked, lexicon, encoder, settings, params.seed)
+    write_parquet(example_table(examples), Path(made.examples))

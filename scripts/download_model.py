@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from restyle.pretrained import fetch_pretrained
+from restyle.stage import stage
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+
+with stage(snakemake):
+    fetch_pretrained(params.model, Path(made[0]))

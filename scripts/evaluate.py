@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import pandas as pd
+
+from restyle.files import write_json
+from restyle.stage import stage
+from restyle.style.evaluate import evaluate
+from restyle.style.judges import Panel
+from restyle.tables import write_parquet
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+
+with stage(snakemake):
+    style_model = Path(given.style) if given.style else None
+    labels = params.settings["style_labels"]
+    panel = Panel(pd.read_parquet(given.train), Path(given.fluency), style_model, labels)
+    metrics, scores = evaluate(pd.read_parquet(given.rewrites), panel)
+    write_parquet(scores, Path(made.scores))
+    write_json(Path(made.metrics), metrics | {"judges": params.settings})

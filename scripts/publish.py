@@ -1,0 +1,16 @@
+from pathlib import Path
+
+import pandas as pd
+
+from restyle.files import read_json
+from restyle.stage import stage
+from restyle.style.report import style_report
+from restyle.tables import write_csv
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+
+with stage(snakemake):
+    rewrites, metrics = pd.read_parquet(given.rewrites), read_json(Path(given.metrics))
+    heads = pd.read_csv(given.heads)
+    style_report(snakemake.wildcards.name, metrics, rewrites, heads, Path(made.report))
+    write_csv(rewrites.drop(columns=["edits", "references"]), Path(made.table))

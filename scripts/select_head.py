@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import pandas as pd
+
+from restyle.classifier.network import ClassifierNetwork
+from restyle.sampling import even_sample
+from restyle.stage import stage
+from restyle.style.heads import check_styles_differ, rank_heads
+from restyle.style.words import split
+from restyle.tables import write_csv
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+
+with stage(snakemake):
+    classifier, dev = ClassifierNetwork.load(given.classifier), pd.read_parquet(given.dev)
+    sentences, styles = [split(text) for text in dev["text"]], dev["style"].cat.codes.to_numpy()
+    check_styles_differ(classifier, sentences, styles)
+    rows = even_sample(styles, params.settings["sentences"] * len(classifier.classes), params.seed)
+    write_csv(rank_heads(classifier, [sentences[row] for row in rows]), Path(made[0]))

@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from restyle.config.style import CorpusFiles
+from restyle.stage import stage
+from restyle.style.tidy import tidy
+from restyle.tables import write_parquet
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+
+with stage(snakemake):
+    for split, table in tidy(CorpusFiles(**params.settings), params.seed).items():
+        write_parquet(table, Path(made[split]))

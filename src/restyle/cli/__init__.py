@@ -1,0 +1,40 @@
+"""The `restyle` command. Each command imports its library when it runs, so help comes at once."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from restyle.cli import style
+from restyle.errors import UserError
+from restyle.locations import WORKFLOW
+
+app = typer.Typer(
+    help="Train text models from your own files, and use them.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.command()
+def run() -> None:
+    """Train: run the workflow in this folder. It takes Snakemake's arguments."""
+    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    os.execv(sys.executable, [*snakemake, *sys.argv[2:]])
+
+
+app.command()(style.rewrite)
+app.command()(style.score)
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["run"]:  # Its arguments are Snakemake's, so ours must not parse them.
+        run()
+    logging.basicConfig(format="%(message)s")
+    try:
+        app()
+    except UserError as error:
+        sys.exit(f"Error: {error}")

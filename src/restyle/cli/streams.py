@@ -1,0 +1,81 @@
+"""What the commands share: text from arguments, a file or standard input, and plain output."""
+
+import codecs
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from restyle.errors import UserError
+
+if TYPE_CHECKING:
+    from restyle.config.base import File
+
+Texts = Annotated[list[str] | None, typer.Argument(help="Or else --file, or standard input.")]
+FileOption = Annotated[str | None, typer.Option("--file", help="Read the text from this file.")]
+Encoding = Annotated[str, typer.Option(help="The encoding of the input.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
+
+LINE = re.compile(r"([^\r\n]*)(\r\n|\n|\r(?!\Z))")  # A last CR may be half of a CRLF.
+READ_BYTES = 2**13
+
+
+def named_file(path: str, encoding: str) -> "File":
+    from restyle.config.base import File
+
+    try:
+        codecs.lookup(encoding)
+    except LookupError:
+        raise UserError(f"--encoding: unknown encoding '{encoding}'.") from None
+    if (file := File(path=path, encoding=encoding)).is_url:
+        raise UserError(f"{path}: commands read local files. Download it first.")
+    return file
+
+
+def line_batches(
+    texts: list[str] | None, path: str | None, encoding: str
+) -> Iterator[list[tuple[str, str]]]:
+    """Batches of (text, line end). A batch is what has arrived, so a pipe is never kept waiting."""
+    from restyle.reading import check_line, open_bytes, undecodable
+
+    if texts and path:
+        raise UserError("Give the text as arguments or with --file, not both.")
+    if texts:
+        yield [(text, "\n") for text in texts]
+        return
+    file, rest, count = named_file(path or "standard input", encoding), "", 0
+    decoder = codecs.getincrementaldecoder(encoding)()
+    with open_bytes(file) if path else nullcontext(sys.stdin.buffer) as stream:
+        while True:
+            data = stream.read1(READ_BYTES)  # type: ignore[attr-defined]
+            try:
+                rest += decoder.decode(data, final=not data)
+            except UnicodeError as error:
+                raise undecodable(error, file, count) from None
+            lines, done = [], 0
+            while match := LINE.match(rest, done):
+                lines.append((match[1], match[2]))
+                done = match.end()
+            rest = rest[done:]
+            if not data and rest:
+                lines.append((rest.removesuffix("\r"), "\r" if rest.endswith("\r") else ""))
+            for number, text in enumerate([*(text for text, _ in lines), rest], count + 1):
+                check_line(text, file, number)
+            count += len(lines)
+            if lines:
+                yield lines
+            if not data:
+                return
+
+
+def set_output(encoding: str = "utf-8") -> None:
+    """Line ends go out as they came in."""
+    sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", newline="")  # type: ignore[union-attr]
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False))

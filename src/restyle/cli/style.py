@@ -1,0 +1,114 @@
+"""`restyle rewrite` and `restyle score`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from restyle.cli.streams import (
+    AsJson,
+    Encoding,
+    FileOption,
+    Texts,
+    line_batches,
+    named_file,
+    print_json,
+    set_output,
+)
+
+if TYPE_CHECKING:
+    from restyle.style.rewriter import Rewrite
+
+
+def rewrite(
+    model: Annotated[Path, Argument(help="A result folder, or its model/ folder.")],
+    to: Annotated[str, Option(help="The style to write in.")],
+    texts: Texts = None,
+    file: FileOption = None,
+    method: Annotated[
+        str | None, Option(help="b_gst, g_gst or edit. By default all compete.")
+    ] = None,
+    attributes: Annotated[str, Option(help="Words to write with, split by commas.")] = "",
+    keep: Annotated[
+        list[str] | None, Option(help="Words or phrases not to edit, split by commas.")
+    ] = None,
+    candidates: Annotated[int, Option(min=1, help="Show this many rewrites, best first.")] = 1,
+    strength: Annotated[
+        float | None, Option(min=0, max=1, help="0 favours content, 1 style. Usually 0.5.")
+    ] = None,
+    diff: Annotated[bool, Option("--diff", help="Show the edits as [-old-]{+new+}.")] = False,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """Rewrite text in another style. What is not edited comes back as it was."""
+    from restyle.manifest import open_model
+
+    open_model(model, "rewriter")  # A wrong path need not wait for torch.
+    from restyle.style.rewriter import Rewriter
+
+    rewriter, number = Rewriter.load(model), 0
+    options = {"method": method, "attributes": attributes, "keep": ",".join(keep or [])}
+    options |= {"candidates": candidates, "strength": strength}  # type: ignore[dict-item]
+    rewriter.rewrite([], to, **options)  # Refuse wrong options before waiting for input.
+    set_output("utf-8" if as_json else named_file("", encoding).encoding)
+    for batch in line_batches(texts, file, encoding):
+        results = rewriter.rewrite([text for text, _ in batch], to, **options)
+        for result, (_, end) in zip(results, batch, strict=True):
+            number += 1
+            if as_json:
+                others = {"alternatives": list(map(_record, result.alternatives))}
+                print_json(_record(result) | (others if candidates > 1 else {}))
+            else:
+                shown = [_diff(r) if diff else r.output for r in (result, *result.alternatives)]
+                sys.stdout.write((end or "\n").join(shown) + end)
+            if not result.reached:
+                print(
+                    f"Warning: line {number} did not reach the style '{to}' "
+                    f"(confidence {result.confidence:.2f}).",
+                    file=sys.stderr,
+                )
+        sys.stdout.flush()
+
+
+def _record(result: "Rewrite") -> dict[str, Any]:
+    fields = {name: getattr(result, name) for name in ("source", "output", "confidence")}
+    return fields | {"edits": [edit._asdict() for edit in result.edits]}
+
+
+def _diff(result: "Rewrite") -> str:
+    from restyle.style.edits import segments
+
+    return "".join(
+        kept + (old and f"[-{old}-]") + (new and f"{{+{new}+}}")
+        for kept, old, new in segments(result.source, result.edits)
+    )
+
+
+def score(
+    result: Annotated[Path, Argument(help="A corpus's result folder.")],
+    outputs: Annotated[str, Argument(help="A table with source, target_style and output.")],
+    column: Annotated[str, Option(help="The column that holds the rewrites.")] = "output",
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """Rate another system's rewrites of a corpus's test set, and compare them with ours."""
+    from restyle.style.score import MEASURES
+    from restyle.style.score import score as score_outputs
+
+    found = score_outputs(result, named_file(outputs, encoding), column)
+    if as_json:
+        return print_json(found)
+    theirs, ours = found["systems"].values()
+    rows = {"theirs": theirs, **{f"  {k}": v for k, v in theirs["directions"].items()}}
+    rows |= {"ours": ours, "theirs less ours": found["difference"]}
+    width = max(map(len, rows))
+    print(" " * width + "".join(f"{name:>14}" for name in MEASURES) + f"{'bleu':>8}{'length':>8}")
+    for label, row in rows.items():
+        cells = [f"{row[name]:8.1f} ± {row[f'{name}_ci95']:3.1f}" for name in MEASURES]
+        cells += [f"{row[name]:8.1f}" for name in ("bleu", "length") if name in row]
+        print(label.ljust(width) + "".join(cells))
+    print(
+        f"\n{found['rows']} rows, with 95% intervals. Content is measured against the "
+        f"{found['content_against']}. Paired t-test on joint: p = {found['difference']['p']:.2g}."
+    )

@@ -1,0 +1,1 @@
+"""Style transfer: delete, retrieve, generate, rank."""

@@ -1,0 +1,45 @@
+"""Rewrite a corpus's test texts into each of its other styles."""
+
+import json
+
+import pandas as pd
+
+from restyle.progress import progress
+from restyle.style.plan import Job
+from restyle.style.rewriter import CHUNK, Rewriter
+from restyle.style.words import join
+
+
+def generate(rewriter: Rewriter, test: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `outputs.csv`, with `edits` for the report and `references` to score by."""
+    styles, model = rewriter.styles, rewriter.model
+    asked = [
+        (Job(text, target, styles.index(style)), references)
+        for text, style, references in test.itertuples(index=False)
+        for target in range(len(styles))
+        if styles[target] != style
+    ]
+    rows = []
+    for start in progress(range(0, len(asked), CHUNK), "rewriting", unit="batch"):
+        chunk = asked[start : start + CHUNK]
+        solved = rewriter.solve([job for job, _ in chunk], list(model.methods), model.settings)
+        for ((text, target, source), references), parts in zip(chunk, solved, strict=True):
+            best = rewriter.assemble(text, parts)
+            requests = [part.request for part in parts if part.attempted]
+            rows.append(
+                {
+                    "source_style": styles[source or 0],
+                    "target_style": styles[target],
+                    "source": text,
+                    "output": best.output,
+                    "b_gst": rewriter.assemble(text, parts, "b_gst").output,
+                    "g_gst": rewriter.assemble(text, parts, "g_gst").output,
+                    "content": " ".join(join(r.sentence.content) for r in requests),
+                    "deleted": " ".join(word for r in requests for word in r.sentence.attributes),
+                    "retrieved": " ".join(word for r in requests for word in r.attributes),
+                    "confidence": best.confidence,
+                    "edits": json.dumps(best.edits),
+                    "references": references,
+                }
+            )
+    return pd.DataFrame(rows)

@@ -1,0 +1,77 @@
+"""The generator: any causal language model, with role and style vectors added to its input."""
+
+import inspect
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from safetensors.torch import load_file, save_file
+from transformers import AutoModelForCausalLM
+
+from restyle.batching import pad
+from restyle.hardware import for_inference
+from restyle.manifest import open_model, write_manifest
+from restyle.networks import centred_output_weights, load_network, load_tokenizer
+from restyle.style.prompts import CONTENT, ROLES, WRITTEN, Speller, Token
+
+MARKS = "marks.safetensors"
+
+
+class Generator(torch.nn.Module):
+    def __init__(self, folder: Path, styles: int, dropout: float | None = None) -> None:
+        super().__init__()
+        self.model = load_network(AutoModelForCausalLM, folder, dropout)
+        self.speller = Speller(load_tokenizer(folder))
+        self.has_cache = "cache" in inspect.signature(self.model.base_model.forward).parameters
+
+        embeddings = self.model.get_input_embeddings().weight.detach()
+        width, spread = embeddings.shape[1], embeddings.std() / 2
+        roles = torch.randn(ROLES, width) * spread
+        roles[[CONTENT, WRITTEN]] = 0  # Plain text starts out as the pretrained model knows it.
+        style_marks = torch.randn(styles, width) * spread / 4
+        self.marks = torch.nn.ParameterDict(
+            {"roles": roles, "styles": style_marks, "end": torch.zeros(1, width)}
+        )
+        self.register_buffer("vocabulary", torch.arange(0))  # The tokens that fills are made of.
+        self.register_buffer("outputs", centred_output_weights(self.model), persistent=False)
+
+    def forward(
+        self,
+        styles: torch.Tensor,
+        rows: Sequence[Sequence[Token]],
+        mask: torch.Tensor,
+        cache: Any = None,
+    ) -> torch.Tensor:
+        """The last hidden states of rows padded on the left. `mask` covers the cache too."""
+        ids = pad([[token.id for token in row] for row in rows], left=True)
+        roles = pad([[token.role for token in row] for row in rows], left=True)
+        positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -ids.shape[1] :]
+        marks = torch.nn.functional.embedding(roles, self.marks["roles"])
+        marks = marks + torch.nn.functional.embedding(styles, self.marks["styles"])[:, None]
+        caching = {"cache": cache, "use_cache": cache is not None} if self.has_cache else {}
+        return self.model.base_model(
+            inputs_embeds=self.model.get_input_embeddings()(ids) + marks,
+            position_ids=positions,
+            attention_mask=mask,
+            **caching,
+        )[0]
+
+    def logits(self, states: torch.Tensor, outputs: torch.Tensor) -> torch.Tensor:
+        """A column for each row of `outputs`, then one for the end of the fill."""
+        return torch.cat([states @ outputs.T, states @ self.marks["end"].T], 1).float()
+
+    def save(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.speller.tokenizer.save_pretrained(folder)
+        save_file({**self.marks.state_dict(), "vocabulary": self.vocabulary}, folder / MARKS)
+        write_manifest(folder, "generator")
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        folder, _ = open_model(path, "generator")
+        marks = load_file(folder / MARKS)
+        generator = cls(folder, len(marks["styles"]))
+        generator.vocabulary = marks.pop("vocabulary")
+        generator.marks.load_state_dict(marks)
+        return for_inference(generator)

@@ -1,0 +1,97 @@
+"""Which sentences of a text to rewrite, and what to ask for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from restyle.style.attention import read
+from restyle.style.delete import STRONG, Sentence
+from restyle.style.model import Model
+from restyle.style.propose import Candidate, Request
+from restyle.style.protect import protect
+from restyle.style.rank import leftovers
+from restyle.style.search import CLEAN, SURE
+from restyle.style.sentences import paragraphs
+from restyle.style.words import Word, Words, is_wordlike
+
+
+class Job(NamedTuple):
+    text: str
+    target: int
+    source: int | None = None  # Where it is not known, the classifier guesses it for each sentence.
+
+
+@dataclass
+class Part:
+    """One sentence of a job's text."""
+
+    words: list[Word]
+    request: Request
+    confidence: float  # That it is in the target style as it stands.
+    attempted: bool = False
+    candidates: list[Candidate] = field(default_factory=list)
+
+
+def plan(
+    jobs: Sequence[Job],
+    model: Model,
+    methods: Sequence[str],
+    attributes: Words = (),
+    keep: Sequence[Words] = (),
+) -> list[list[Part]]:
+    """The sentences of each job, with those to attempt marked."""
+    found = [
+        (number, line, words)
+        for number, job in enumerate(jobs)
+        for line, paragraph in enumerate(paragraphs(job.text))
+        for words in paragraph
+        if any(is_wordlike(word.plain) for word in words)
+    ]
+    sentences = [tuple(word.plain for word in words) for _, _, words in found]
+    locks = protect([(jobs[n].text, words) for n, _, words in found], keep, model.fluency.surprise)
+    readings = read(model.classifier, sentences, model.head)
+
+    parts = []
+    for (number, _, words), plain, locked, reading in zip(
+        found, sentences, locks, readings, strict=True
+    ):
+        _, target, source = jobs[number]
+        if source is None:
+            source = next(int(s) for s in np.argsort(-reading.probabilities) if s != target)
+        lean = model.lexicon.lean(plain, source, target)
+        sentence = Sentence(plain, reading.attention, lean, locked)
+        request = Request(sentence, source, target, attributes, methods, steered=bool(attributes))
+        parts.append(Part(words, request, float(reading.probabilities[target])))
+
+    asked = [part.request for part in parts]
+    if not attributes and "g_gst" in methods:
+        nearest = model.retriever.retrieve(
+            [r.sentence.content for r in asked], [r.target for r in asked]
+        )
+        for part, words_found in zip(parts, nearest, strict=True):
+            part.request = replace(part.request, attributes=words_found)
+
+    lines: dict[tuple[int, int], list[tuple[Part, float]]] = {}
+    left = leftovers([(r.sentence.words, r.source, r.target) for r in asked], model)
+    for (number, line, _), part, leftover in zip(found, parts, left, strict=True):
+        lines.setdefault((number, line), []).append((part, leftover))
+    planned: list[list[Part]] = [[] for _ in jobs]
+    for (number, _), paragraph_parts in lines.items():
+        _choose(paragraph_parts, known=jobs[number].source is not None)
+        planned[number] += [part for part, _ in paragraph_parts]
+    return planned
+
+
+def _choose(paragraph: Sequence[tuple[Part, float]], known: bool) -> None:
+    """A classifier must give even `We went on Monday.` a style, so a word has to show it too."""
+    for part, leftover in paragraph:
+        sentence = part.request.sentence
+        if len(paragraph) == 1:
+            part.attempted = part.confidence < SURE or leftover > CLEAN
+        else:
+            telling = sentence.lean[sentence.deletable].max(initial=0) > STRONG
+            part.attempted = bool(telling) and (part.confidence < 0.5 or leftover > CLEAN)
+    if known and not any(part.attempted for part, _ in paragraph):
+        min((part for part, _ in paragraph), key=lambda part: part.confidence).attempted = True

@@ -1,0 +1,36 @@
+"""Match a file of human rewrites to the test sentences."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from restyle.config.base import File
+from restyle.errors import UserError
+from restyle.reading import read_lines
+from restyle.style.words import identity
+
+
+def read_references(file: File, sources: Sequence[str]) -> list[str]:
+    """A rewrite for each source, from one a line in their order or from `source TAB rewrite`."""
+    lines = read_lines(file)
+    if 2 * sum("\t" in line for line in lines.values()) <= len(lines):
+        if len(lines) != len(sources):
+            raise UserError(
+                f"{file} has {len(lines)} rewrites for {len(sources)} test sentences. Give one "
+                "for each, in order, or write each line as the source, a tab and the rewrite."
+            )
+        return list(lines.values())
+
+    keys, rewrites = [identity(source) for source in sources], defaultdict(list)
+    known = set(keys)
+    for number, line in lines.items():
+        source, _, rest = line.partition("\t")
+        if identity(source) not in known or not rest:
+            problem = "is not in the test file" if rest else "has no rewrite after a tab"
+            raise UserError(f"{file}, line {number}: '{source[:80]}' {problem}. Mend or remove it.")
+        rewrites[identity(source)].append(rest.strip().split("\t")[0].strip())
+    found = []
+    for source, key in zip(sources, keys, strict=True):
+        if not rewrites[key]:
+            raise UserError(f"{file} has no rewrite of the test sentence '{source[:80]}'. Add one.")
+        found.append(rewrites[key].pop(0) if len(rewrites[key]) > 1 else rewrites[key][0])
+    return found

@@ -1,0 +1,62 @@
+"""The typed config, and the functions that rules name their inputs with."""
+
+import sys
+from contextlib import contextmanager
+
+from restyle.config.load import load_config
+from restyle.errors import UserError, suggest
+from restyle.wiring import code_hash, download_path, input_path, pretrained_files, pretrained_name
+
+
+@contextmanager
+def plain_errors():
+    """Snakemake would bury the message in a traceback."""
+    try:
+        yield
+    except UserError as error:
+        sys.exit(f"Error: {error}")
+
+
+with plain_errors():
+    CONFIG = load_config(config)
+
+URLS = [(key, file) for key, file in CONFIG.files().items() if file.is_url]
+DOWNLOADS = {download_path(file).name: (key, file) for key, file in reversed(URLS)}
+MODELS = {pretrained_name(model): model for model in CONFIG.models()}
+
+
+resource_scopes:
+    gpu="local",
+
+
+wildcard_constraints:
+    name="[^/]+",
+    generator="[^/.]+",
+
+
+@plain_errors()
+def entry(section, wildcards):
+    entries = getattr(CONFIG, section)
+    if wildcards.name not in entries:
+        problem = f"The config has no {section}.{wildcards.name}."
+        raise UserError(f"{problem} {suggest(wildcards.name, entries)}")
+    return entries[wildcards.name]
+
+
+@plain_errors()
+def data_files(section, wildcards):
+    files = entry(section, wildcards).files().items()
+    return [input_path(file, f"{section}.{wildcards.name}.{key}") for key, file in files]
+
+
+def pretrained(model):
+    return f"results/pretrained/{pretrained_name(model)}" if model else []
+
+
+def corpus(wildcards):
+    return entry("corpora", wildcards)
+
+
+def trained_generators(wildcards):
+    names = corpus(wildcards).generators()
+    return [f"results/{wildcards.name}/work/generator_{name}" for name in names]

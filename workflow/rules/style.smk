@@ -1,0 +1,205 @@
+"""Style transfer. Rules that run a network take every core, so that no two of them share one."""
+
+
+rule tidy:
+    input:
+        lambda w: data_files("corpora", w),
+    output:
+        train="results/{name}/data/train.parquet",
+        dev="results/{name}/data/dev.parquet",
+        test="results/{name}/data/test.parquet",
+    log:
+        "results/{name}/logs/tidy.log",
+    params:
+        settings=lambda w: corpus(w).data.model_dump(),
+        styles=lambda w: list(corpus(w).styles or []),
+        seed=lambda w: corpus(w).seed,
+        code=code_hash("tidy"),
+    script:
+        "../../scripts/tidy.py"
+
+
+rule count_words:
+    input:
+        rules.tidy.output.train,
+    output:
+        "results/{name}/work/lexicon.parquet",
+    log:
+        "results/{name}/logs/count_words.log",
+    params:
+        code=code_hash("count_words"),
+    script:
+        "../../scripts/count_words.py"
+
+
+rule train_style_classifier:
+    input:
+        train=rules.tidy.output.train,
+        model=lambda w: pretrained(corpus(w).classifier.model),
+    output:
+        directory("results/{name}/work/classifier"),
+    log:
+        "results/{name}/logs/train_style_classifier.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        settings=lambda w: corpus(w).classifier.model_dump(),
+        seed=lambda w: corpus(w).seed,
+        checkpoint="results/{name}/checkpoints/classifier.safetensors",
+        code=code_hash("train_style_classifier"),
+    script:
+        "../../scripts/train_style_classifier.py"
+
+
+rule select_head:
+    input:
+        dev=rules.tidy.output.dev,
+        classifier=rules.train_style_classifier.output[0],
+    output:
+        "results/{name}/heads.csv",
+    log:
+        "results/{name}/logs/select_head.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        settings=lambda w: corpus(w).heads.model_dump(),
+        seed=lambda w: corpus(w).seed,
+        code=code_hash("select_head"),
+    script:
+        "../../scripts/select_head.py"
+
+
+rule delete:
+    input:
+        train=rules.tidy.output.train,
+        lexicon=rules.count_words.output[0],
+        classifier=rules.train_style_classifier.output[0],
+        heads=rules.select_head.output[0],
+        pairing=lambda w: pretrained(corpus(w).delete.pairing_model),
+    output:
+        contents="results/{name}/work/contents.parquet",
+        examples="results/{name}/work/examples.parquet",
+    log:
+        "results/{name}/logs/delete.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        settings=lambda w: corpus(w).delete.model_dump(),
+        seed=lambda w: corpus(w).seed,
+        code=code_hash("delete"),
+    script:
+        "../../scripts/delete.py"
+
+
+rule retrieve:
+    input:
+        rules.delete.output.contents,
+    output:
+        directory("results/{name}/work/index"),
+    log:
+        "results/{name}/logs/retrieve.log",
+    params:
+        code=code_hash("retrieve"),
+    script:
+        "../../scripts/retrieve.py"
+
+
+rule train_generator:
+    input:
+        examples=rules.delete.output.examples,
+        model=lambda w: pretrained(corpus(w).generator.model),
+    output:
+        directory("results/{name}/work/generator_{generator}"),
+    log:
+        "results/{name}/logs/train_generator_{generator}.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        settings=lambda w: corpus(w).generator.model_dump(),
+        methods=lambda w: corpus(w).generators()[w.generator],
+        seed=lambda w: corpus(w).seed,
+        checkpoint="results/{name}/checkpoints/generator_{generator}.safetensors",
+        code=code_hash("train_generator"),
+    script:
+        "../../scripts/train_generator.py"
+
+
+rule bundle:
+    input:
+        classifier=rules.train_style_classifier.output[0],
+        heads=rules.select_head.output[0],
+        lexicon=rules.count_words.output[0],
+        index=rules.retrieve.output[0],
+        generators=trained_generators,
+        fluency=lambda w: pretrained(corpus(w).decode.fluency_model),
+        meaning=lambda w: pretrained(corpus(w).decode.meaning_model),
+    output:
+        directory("results/{name}/model"),
+    log:
+        "results/{name}/logs/bundle.log",
+    params:
+        settings=lambda w: corpus(w).decode.model_dump(),
+        generators=lambda w: corpus(w).generators(),
+        whole=lambda w: corpus(w).delete.writes == "sentence",
+        code=code_hash("bundle"),
+    script:
+        "../../scripts/bundle.py"
+
+
+rule generate:
+    input:
+        model=rules.bundle.output[0],
+        test=rules.tidy.output.test,
+    output:
+        "results/{name}/work/rewrites.parquet",
+    log:
+        "results/{name}/logs/generate.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        code=code_hash("generate"),
+    script:
+        "../../scripts/generate.py"
+
+
+rule evaluate:
+    input:
+        rewrites=rules.generate.output[0],
+        train=rules.tidy.output.train,
+        fluency=lambda w: pretrained(corpus(w).judges.fluency_model),
+        style=lambda w: pretrained(corpus(w).judges.style_model),
+    output:
+        metrics="results/{name}/metrics.json",
+        scores="results/{name}/work/scores.parquet",
+    log:
+        "results/{name}/logs/evaluate.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        settings=lambda w: corpus(w).judges.model_dump(),
+        code=code_hash("evaluate"),
+    script:
+        "../../scripts/evaluate.py"
+
+
+rule publish:
+    input:
+        rewrites=rules.generate.output[0],
+        metrics=rules.evaluate.output.metrics,
+        heads=rules.select_head.output[0],
+        model=rules.bundle.output[0],
+    output:
+        table="results/{name}/outputs.csv",
+        report="results/{name}/report.html",
+    log:
+        "results/{name}/logs/publish.log",
+    params:
+        code=code_hash("publish", "base.html", "style.html"),
+    script:
+        "../../scripts/publish.py"
