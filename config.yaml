@@ -28,7 +28,7 @@ presets:
         sentences: 100  # Dev sentences of each style that choose the attention head.
       delete:  # Makes the generator's training examples.
         examples: 72000  # The generator's budget. null: none.
-        epochs: 6  # At most this many passes over the corpus, each with new gaps.
+        epochs: 10  # At most this many passes over the corpus, each with new gaps.
         methods: {b_gst: 0.3, g_gst: 0.12, edit: 0.58}  # Each one's share of the examples.
         writes: gaps  # gaps: only the new words | sentence: all of it, as in the paper
         min_confidence: 0.7  # Leave out sentences whose style the classifier doubts.
@@ -108,6 +108,7 @@ presets:
 #   tickets: {table: tickets.csv, text: Message, label: Tone}
 corpora:
   demo:  # Model-written review sentences, bundled with restyle.
+    held_out: 25
     judges: &sentiment
       style_model: distilbert/distilbert-base-uncased-finetuned-sst-2-english
     styles:

@@ -10,7 +10,9 @@ import pandas as pd
 
 from restyle.style.words import WORD, plain
 
-SMOOTHING = 2  # Made-up sightings in each style, so that a rare word cannot lean far.
+# Made-up sightings in each style keep a rare word from leaning far. In a small corpus every word is
+# rare, so it gets fewer.
+SMOOTHING_PER_WORD, SMOOTHING_RANGE = 2e-5, (0.5, 2)
 
 
 class Lexicon:
@@ -21,7 +23,8 @@ class Lexicon:
         self.spelling = dict(zip(table["word"], table["spelling"], strict=True))
         counts = np.stack(table["counts"].to_list())
         sizes = counts.sum(0)
-        rates = np.log(counts / sizes + SMOOTHING / sizes.mean())
+        smoothing = np.clip(SMOOTHING_PER_WORD * sizes.mean(), *SMOOTHING_RANGE)
+        rates = np.log(counts / sizes + smoothing / sizes.mean())
         self.log_rates = np.vstack([rates, np.zeros(len(sizes))])  # The last row: unknown words.
 
     @classmethod

@@ -19,6 +19,7 @@ from restyle.style.fluency import recased
 from restyle.style.lexicon import Lexicon
 from restyle.style.model import Model
 from restyle.style.propose import Candidate, Request
+from restyle.style.protect import is_prose
 from restyle.style.sentences import clauses
 from restyle.style.words import Words, is_wordlike, join
 
@@ -33,6 +34,7 @@ LEFTOVER_COST = 0.4
 REPEAT_COST = 0.5
 LENGTH_COST = 0.25
 SURPRISE_COST = 0.015  # Loss per token alone would reward padding with easy words.
+UNKNOWN_LEAN = 1.5  # A word that the corpus lacks may be of the old style. The classifier decides.
 
 Pair = tuple[Request, Candidate]
 
@@ -145,11 +147,17 @@ def leftovers(sentences: Sequence[tuple[Words, int, int]], model: Model) -> list
     The classifier gives a whole sentence one verdict, and so passes `the food was awful and i would
     gladly go back`. A clause counts if it has a word of the old style and, alone, reads as it.
     """
+    lexicon = model.lexicon
+
+    def lean_of(clause: Words, source: int, target: int) -> float:
+        unknown = any(word not in lexicon and is_prose(word) for word in clause)
+        return max(lexicon.lean(clause, source, target).max(), UNKNOWN_LEAN * unknown)
+
     suspects = [
         (number, join(clause), source, min(2.0, lean - WEAK))
         for number, (words, source, target) in enumerate(sentences)
         for clause in clauses(words)
-        if (lean := model.lexicon.lean(clause, source, target).max()) > WEAK
+        if (lean := lean_of(clause, source, target)) > WEAK
     ]
     chances = model.classifier.probabilities([text for _, text, _, _ in suspects])
     totals = [0.0] * len(sentences)
