@@ -8,6 +8,7 @@ min_version("9.27")
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/style.smk"
+include: "workflow/rules/classifier.smk"
 
 
 rule demo:

@@ -6,6 +6,8 @@ seed: 0
 
 # Overrides for every corpus, with the keys of presets.fast.style. A corpus takes them too.
 style: {}
+# Overrides for every table's classifier, with the keys of presets.fast.classification.
+classification: {}
 
 presets:
   fast:
@@ -56,6 +58,23 @@ presets:
         fluency_model: openai-community/gpt2
         style_model: null  # A ready-made classifier, beside the n-gram judge of every corpus.
         style_labels: {}  # Its label for each style, where the names differ.
+    classification:  # The keys without a comment are as in style.classifier.
+      model: auto  # auto picks one of the next two by the text's script. Or name any encoder.
+      english_model: sentence-transformers/all-MiniLM-L12-v2
+      multilingual_model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+      holdout: 0.2  # The share of each class to test on, where no test table is given.
+      examples: 200000
+      epochs: 5
+      min_steps: 150
+      batch: 32
+      rate: 1.0e-4
+      warmup: 0.1
+      dropout: 0.0
+      max_tokens: 256
+      head: cosine
+      label_smoothing: 0.1
+      freeze_embeddings: true
+      balance: false
 
   # The other presets say how they differ from fast.
   full:
@@ -69,6 +88,13 @@ presets:
         finalists: 32
         fluency_model: openai-community/gpt2-medium
         meaning_model: sentence-transformers/all-mpnet-base-v2
+    classification:
+      english_model: sentence-transformers/all-mpnet-base-v2
+      multilingual_model: FacebookAI/xlm-roberta-base
+      examples: null
+      rate: 4.0e-5
+      dropout: 0.1
+      max_tokens: 512
 
   paper:  # Sudhakar, Upadhyay and Maheswaran, EMNLP 2019.
     style:
@@ -98,6 +124,24 @@ presets:
         dropout: 0.1
         freeze_embeddings: false
       decode: {beams: 5, rounds: 1, rank: classifier}
+    classification:  # MathWorks' example. Its Japanese model is tohoku-nlp/bert-base-japanese.
+      english_model: google-bert/bert-base-uncased
+      multilingual_model: google-bert/bert-base-multilingual-cased
+      examples: null
+      epochs: 4
+      min_steps: 0
+      rate: 1.0e-5
+      dropout: 0.1
+      head: linear
+      label_smoothing: 0.0
+      freeze_embeddings: false
+
+# Each classifier builds results/classifiers/NAME/metrics.json. For example:
+#
+#   faults: {table: reports.csv, text: Description, label: Category}
+#   jp: {table: reports_jp.csv, header: false, text: 1, label: 2}
+classifiers:
+  demo: {table: "bundled:demo/messages.csv", text: Message, label: Topic}  # Model-written.
 
 # Each corpus builds results/NAME/outputs.csv. Add your own in either form:
 #

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 from restyle.errors import UserError
 
 if TYPE_CHECKING:
+    from restyle.classifier.predict import Classifier
     from restyle.style.rewriter import Rewriter
 
-__all__ = ["Rewriter", "UserError"]
+__all__ = ["Classifier", "Rewriter", "UserError"]
 
-_HOMES = {"Rewriter": "restyle.style.rewriter"}
+_HOMES = {"Classifier": "restyle.classifier.predict", "Rewriter": "restyle.style.rewriter"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,6 @@
 """Batches of like length, so that almost no work is spent on padding."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from typing import TypeVar
 
 import numpy as np
@@ -59,6 +59,6 @@ def pad(rows: Sequence[Sequence[int]], value: int = 0, left: bool = False) -> to
     return torch.from_numpy(table).to(device())
 
 
-def mask(rows: Sequence[Sequence[int]], left: bool = False) -> torch.Tensor:
+def mask(rows: Sequence[Sized], left: bool = False) -> torch.Tensor:
     """1 where `pad` puts a token, and 0 where it puts padding."""
     return pad([[1] * len(row) for row in rows], left=left)

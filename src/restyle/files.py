@@ -48,6 +48,11 @@ def link_or_copy(source: str | Path, target: str | Path) -> None:
     shutil.copyfile(real, target)
 
 
+def link_tree(source: Path, target: Path) -> None:
+    hidden = shutil.ignore_patterns(".*")  # Snakemake keeps its time stamps in such files.
+    shutil.copytree(source, target, ignore=hidden, copy_function=link_or_copy)
+
+
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as partial:
         partial.write_text(text, encoding="utf-8")

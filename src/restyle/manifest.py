@@ -14,6 +14,10 @@ def write_manifest(folder: Path, kind: str, **fields: object) -> None:
     write_json(folder / NAME, {"kind": kind, "format": FORMATS[kind], **fields})
 
 
+def amend_manifest(folder: Path, **fields: object) -> None:
+    write_json(folder / NAME, read_json(folder / NAME) | fields)
+
+
 def open_model(path: str | Path, kind: str) -> tuple[Path, dict[str, Any]]:
     """The model folder and its manifest, given that folder or the result folder around it."""
     folder = Path(path) if (Path(path) / NAME).exists() else Path(path) / "model"

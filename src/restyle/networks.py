@@ -1,5 +1,6 @@
 """Opening a pretrained network from its folder, set up to run fast."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import torch
 import transformers
 
 from restyle.errors import UserError
+from restyle.files import read_json
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -30,9 +32,17 @@ def load_network(auto_class: Any, folder: Path, dropout: float | None = None) ->
 
 def load_tokenizer(folder: Path) -> Any:
     """Users' text stays text: `[SEP]` in a sentence is not the special token."""
-    return transformers.AutoTokenizer.from_pretrained(
-        folder, trust_remote_code=False, split_special_tokens=True
-    )
+    options: dict[str, Any] = {"trust_remote_code": False, "split_special_tokens": True}
+    own = read_json(path) if (path := folder / "tokenizer_config.json").exists() else {}
+    if own.get("word_tokenizer_type") == "mecab":
+        if not (find_spec("fugashi") and find_spec("ipadic")):
+            raise UserError(
+                "This model splits Japanese with MeCab. Install restyle with its `japanese` extra, "
+                "or run: pip install fugashi ipadic"
+            )
+        # Models that name no dictionary were trained with IPAdic, which is no longer the default.
+        options["mecab_kwargs"] = {"mecab_dic": "ipadic"} | (own.get("mecab_kwargs") or {})
+    return transformers.AutoTokenizer.from_pretrained(folder, **options)
 
 
 def position_limit(network: Any, tokenizer: Any) -> int:

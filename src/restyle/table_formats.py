@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
@@ -128,7 +129,9 @@ def _delimited(file: File, names: set[str]) -> list[Row]:
 
 
 def _parse(file: File, lines: list[str], separator: str) -> Iterator[Row]:
-    reader, start = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True), 1
+    padded = re.compile(re.escape(separator) + ' +"[^"]').search  # As in: a, "b, c"
+    skip = any(map(padded, lines))
+    reader, start = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=skip), 1
     try:
         for cells in reader:
             yield start, cells

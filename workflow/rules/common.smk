@@ -2,9 +2,14 @@
 
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
+from restyle.config.base import ClassifierTraining
+from restyle.config.classifier import TableFiles
 from restyle.config.load import load_config
+from restyle.config.style import CorpusFiles
 from restyle.errors import UserError, suggest
+from restyle.files import read_json
 from restyle.wiring import code_hash, download_path, input_path, pretrained_files, pretrained_name
 
 
@@ -60,3 +65,14 @@ def corpus(wildcards):
 def trained_generators(wildcards):
     names = corpus(wildcards).generators()
     return [f"results/{wildcards.name}/work/generator_{name}" for name in names]
+
+
+def classifier(wildcards):
+    return entry("classifiers", wildcards)
+
+
+def chosen_model(wildcards):
+    summary = checkpoints.split_table.get(name=wildcards.name).output.summary
+    chosen = read_json(Path(summary))["model"]
+    # After a change of config, the summary is stale until the checkpoint has run again.
+    return pretrained(chosen) if chosen in classifier(wildcards).models() else []

@@ -8,8 +8,9 @@ rule download:
         "results/logs/downloads/{name}.log",
     localrule: True
     params:
-        key=lambda w: DOWNLOADS[w.name][0],
-        file=lambda w: DOWNLOADS[w.name][1].model_dump(),
+        # Snakemake compares only plain values, so another `encoding` downloads nothing again.
+        # Another URL or hash does, since it gives the output another name.
+        source=lambda w: DOWNLOADS[w.name],
     script:
         "../../scripts/download.py"
 

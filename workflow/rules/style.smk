@@ -11,7 +11,7 @@ rule tidy:
     log:
         "results/{name}/logs/tidy.log",
     params:
-        settings=lambda w: corpus(w).data.model_dump(),
+        settings=lambda w: corpus(w).part(CorpusFiles),
         styles=lambda w: list(corpus(w).styles or []),
         seed=lambda w: corpus(w).seed,
         code=code_hash("tidy"),

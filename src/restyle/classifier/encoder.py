@@ -1,16 +1,23 @@
 """A BERT-like encoder with its tokenizer: text in, windows of tokens, vectors out."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import regex
 import torch
 from transformers import AutoModel
 
 from restyle.batching import map_batches, mask, pad
 from restyle.networks import load_network, load_tokenizer, position_limit
 
+log = logging.getLogger(__name__)
+
 Window = list[int]
+
+FOREIGN = regex.compile(r"[\p{L}\p{M}--\p{Latin}--\p{Inherited}]+", regex.VERSION1)
+IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 
 
 class Encoder(torch.nn.Module):
@@ -31,6 +38,26 @@ class Encoder(torch.nn.Module):
             return []
         bare = {"return_attention_mask": False, "return_token_type_ids": False}
         return self.tokenizer(list(texts), add_special_tokens=False, **bare)["input_ids"]
+
+    def unreadable(self, texts: Sequence[str]) -> int:
+        """How many of the texts are in a script that the tokenizer has only scraps of.
+
+        It then gives [UNK], bytes, or a piece for each letter. The last is normal for ideographs.
+        """
+        count, runs = 0, [" ".join(FOREIGN.findall(text)) for text in texts if not text.isascii()]
+        runs = [run for run in runs if len(run) >= 4]
+        for run, tokens in zip(runs, self.tokens(runs), strict=True):
+            letters = len(run) - run.count(" ")
+            lost = tokens.count(self.tokenizer.unk_token_id) > 0.1 * len(tokens)
+            count += lost or len(tokens) > letters * (1.25 if IDEOGRAPH.search(run) else 0.9)
+        return count
+
+    def warn_if_unreadable(self, texts: Sequence[str]) -> str | None:
+        if not (count := self.unreadable(texts)):
+            return None
+        message = f"The model can hardly read the script of {count} of {len(texts)} texts."
+        log.warning(message)
+        return message
 
     def frame(self, tokens: list[int]) -> list[Window]:
         """Cover all the tokens with as few windows as fit, of even size. Nothing is cut."""

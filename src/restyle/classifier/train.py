@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
 from torch.nn.functional import cross_entropy, normalize
 
@@ -12,6 +13,7 @@ from restyle.batching import shuffled_batches
 from restyle.checkpoints import Checkpoint
 from restyle.classifier.network import ClassifierNetwork
 from restyle.config.base import ClassifierTraining
+from restyle.errors import UserError
 from restyle.files import atomic, write_json
 from restyle.hardware import device, mixed_precision
 from restyle.sampling import even_sample
@@ -24,32 +26,48 @@ CENTROID_ROWS = 2000
 
 def train_classifier(
     texts: Sequence[str],
-    labels: Sequence[str],
-    classes: Sequence[str],
+    labels: pd.Categorical,
     pretrained: Path,
     settings: ClassifierTraining,
     seed: int,
     output: Path,
     checkpoint: Checkpoint | None = None,
 ) -> None:
+    """Beside the model, `training.json` has the losses, and notes for the user."""
     torch.manual_seed(seed)
+    classes, notes = list(labels.categories), []
     network = ClassifierNetwork(
         pretrained, classes, settings.head, settings.max_tokens, settings.dropout
     ).to(device())
-    network.encoder.body.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
+    encoder = network.encoder
+    encoder.body.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
 
-    number_of = {name: number for number, name in enumerate(classes)}
-    numbers = np.array([number_of[label] for label in labels])
-    rows = even_sample(numbers, settings.examples, seed)
-    log.info("training on %d texts", len(rows))
-    texts, numbers = [texts[row] for row in rows], numbers[rows]
+    rows = even_sample(labels.codes, settings.examples, seed)
+    if len(rows) < len(texts):
+        notes.append(f"Trained on {len(rows)} of the {len(texts)} texts: the `examples` budget.")
+    texts, numbers = [texts[row] for row in rows], labels.codes[rows].astype(np.int64)
+    windows, owners = encoder.windows(texts)
+    if long := int((np.bincount(owners) > 1).sum()):
+        notes.append(
+            f"{long} texts are over {encoder.max_tokens} tokens, and were read in windows."
+        )
+    for note in notes:
+        log.info(note)
+    if encoder.unreadable(texts) > len(texts) / 2:
+        raise UserError(
+            f"The model '{settings.model}' cannot read the script that most of this text is in. "
+            "Set the classifier's `model` to one for the language, or a multilingual one such as "
+            "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
+        )
+    notes += filter(None, [encoder.warn_if_unreadable(texts)])
     if settings.head == "cosine":
         _start_at_centroids(network, texts, numbers, seed)
 
-    windows, owners = network.encoder.windows(texts)
+    # Each class weighs as much as its share of all the data, or with `balance` the same as any.
+    shares = np.ones(len(classes)) if settings.balance else np.bincount(labels.codes)
+    sampled = np.bincount(numbers[owners], minlength=len(classes)).clip(1)
+    weights = torch.tensor(shares / shares.sum() * len(owners) / sampled).float().to(device())
     targets = torch.from_numpy(numbers[owners]).to(device())
-    counts = torch.bincount(targets, minlength=len(classes)).clamp(min=1)
-    weights = counts.sum() / (len(classes) * counts) if settings.balance else counts**0
 
     def loss_of(batch: np.ndarray) -> torch.Tensor:
         logits, wanted = network([windows[row] for row in batch]), targets[batch]
@@ -59,11 +77,10 @@ def train_classifier(
 
     lengths = [len(window) for window in windows]
     batches = shuffled_batches(lengths, settings.batch, _epochs(len(texts), settings), seed)
-    body = network.encoder.body
-    losses = fit(network, body, loss_of, batches, settings, seed, checkpoint, "classifier")
+    losses = fit(network, encoder.body, loss_of, batches, settings, seed, checkpoint, "classifier")
     with atomic(output) as folder:
         network.save(folder)
-        write_json(folder / "losses.json", losses)
+        write_json(folder / "training.json", {"losses": losses, "notes": notes})
 
 
 def _epochs(rows: int, settings: ClassifierTraining) -> int:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from restyle.cli import style
+from restyle.cli import classifier, style
 from restyle.errors import UserError
 from restyle.locations import WORKFLOW
 
@@ -28,6 +28,7 @@ def run() -> None:
 
 app.command()(style.rewrite)
 app.command()(style.score)
+app.command()(classifier.classify)
 
 
 def main() -> None:

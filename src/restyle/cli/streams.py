@@ -21,7 +21,6 @@ Encoding = Annotated[str, typer.Option(help="The encoding of the input.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
 
 LINE = re.compile(r"([^\r\n]*)(\r\n|\n|\r(?!\Z))")  # A last CR may be half of a CRLF.
-READ_BYTES = 2**13
 
 
 def named_file(path: str, encoding: str) -> "File":
@@ -37,7 +36,7 @@ def named_file(path: str, encoding: str) -> "File":
 
 
 def line_batches(
-    texts: list[str] | None, path: str | None, encoding: str
+    texts: list[str] | None, path: str | None, encoding: str, read_bytes: int = 2**13
 ) -> Iterator[list[tuple[str, str]]]:
     """Batches of (text, line end). A batch is what has arrived, so a pipe is never kept waiting."""
     from restyle.reading import check_line, open_bytes, undecodable
@@ -51,7 +50,7 @@ def line_batches(
     decoder = codecs.getincrementaldecoder(encoding)()
     with open_bytes(file) if path else nullcontext(sys.stdin.buffer) as stream:
         while True:
-            data = stream.read1(READ_BYTES)  # type: ignore[attr-defined]
+            data = stream.read1(read_bytes)  # type: ignore[union-attr]
             try:
                 rest += decoder.decode(data, final=not data)
             except UnicodeError as error:

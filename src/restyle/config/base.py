@@ -10,6 +10,7 @@ from restyle.errors import suggest
 Share = Annotated[float, Field(ge=0, le=1)]
 # A number counted from 1, or a name. `--config` gives numbers as strings.
 Column = Annotated[PositiveInt | str, Field(union_mode="left_to_right")]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class Settings(BaseModel):
@@ -24,6 +25,10 @@ class Settings(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f"unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
         return given
+
+    def part(self, kind: type["Settings"]) -> dict[str, Any]:
+        """Only the settings that a base class declares: one rule's slice of an entry."""
+        return self.model_dump(include=set(kind.model_fields))
 
 
 class File(Settings):

@@ -11,9 +11,10 @@ import yaml
 from pydantic import ValidationError
 
 from restyle.config.base import File, Settings
+from restyle.config.classifier import Classification, TableClassifier
 from restyle.config.style import Corpus, Recipe
 from restyle.errors import UserError, suggest
-from restyle.locations import WORKFLOW
+from restyle.locations import BUNDLED, WORKFLOW
 
 Tree = dict[str, Any]
 Typed = TypeVar("Typed", bound=Settings)
@@ -34,6 +35,7 @@ RESERVED = {
 
 class Preset(Settings):
     style: Tree = {}
+    classification: Tree = {}
 
 
 class Sections(Preset):
@@ -41,11 +43,13 @@ class Sections(Preset):
     seed: int
     presets: dict[str, Preset]
     corpora: dict[str, Tree]
+    classifiers: dict[str, Tree]
 
 
 @dataclass(frozen=True)
 class Config:
     corpora: dict[str, Corpus]
+    classifiers: dict[str, TableClassifier]
 
     def files(self) -> dict[str, File]:
         """Every data file, by its config key."""
@@ -75,7 +79,7 @@ def load_config(overrides: Mapping[str, Any], folder: Path = Path()) -> Config:
         return reduce(merge, (getattr(part, branch) for part in parts), {"seed": sections.seed})
 
     def resolve(section: str, branch: str, kind: type[Typed]) -> dict[str, Typed]:
-        entries = {}
+        entries: dict[str, Typed] = {}
         for name, entry in getattr(sections, section).items():
             where, preset = f"{section}.{name}", str(entry.get("preset", sections.preset))
             _check_name(name, where, entries)
@@ -84,7 +88,11 @@ def load_config(overrides: Mapping[str, Any], folder: Path = Path()) -> Config:
         return entries
 
     _typed(Recipe, defaults("style", sections.preset, "preset"), "style")
-    return Config(corpora=resolve("corpora", "style", Corpus))
+    _typed(Classification, defaults("classification", sections.preset, "preset"), "classification")
+    return Config(
+        corpora=resolve("corpora", "style", Corpus),
+        classifiers=resolve("classifiers", "classification", TableClassifier),
+    )
 
 
 def merge(base: Tree, over: Tree) -> Tree:
@@ -101,16 +109,23 @@ def merge(base: Tree, over: Tree) -> Tree:
 
 
 def _overlay(base: Tree, over: Tree) -> Tree:
-    """A corpus with styles of its own replaces an earlier one of its name, so that none mix."""
     merged = merge(base, over)
-    corpora = over.get("corpora")
-    for name, entry in corpora.items() if isinstance(corpora, dict) else ():
-        old = base["corpora"].get(name)
-        if isinstance(old, dict) and isinstance(entry, dict):
-            old_styles, styles = old.get("styles") or {}, entry.get("styles") or {}
-            if (old_styles and "table" in entry) or any(s not in old_styles for s in styles):
-                merged["corpora"][name] = entry
+    for section in ("corpora", "classifiers"):
+        if isinstance(over.get(section), dict) and isinstance(base[section], dict):
+            for name, entry in over[section].items():
+                if _is_other_data(base[section].get(name), entry):
+                    merged[section][name] = entry
     return merged
+
+
+def _is_other_data(old: Any, new: Any) -> bool:
+    """An entry with styles of its own replaces an earlier one of its name, so that none mix."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return False
+    styles = old.get("styles") or {}
+    if "table" in new:
+        return bool(styles) or str(old.get("table")).startswith(BUNDLED)
+    return isinstance(new.get("styles"), dict) and any(s not in styles for s in new["styles"])
 
 
 def _check_name(name: str, where: str, earlier: Mapping[str, object]) -> None:

@@ -1,10 +1,10 @@
 """Settings for style transfer. `config.yaml` says what each one does."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveInt, model_validator
+from pydantic import NonNegativeFloat, PositiveInt, model_validator
 
-from restyle.config.base import ClassifierTraining, Column, File, Settings, Share, Training
+from restyle.config.base import ClassifierTraining, Column, File, Seed, Settings, Share, Training
 
 Method = Literal["b_gst", "g_gst", "edit"]
 
@@ -80,7 +80,7 @@ class Decode(Settings):
     deletions: PositiveInt
     rounds: PositiveInt
     finalists: PositiveInt
-    strength: Annotated[float, Field(ge=0, le=1)]
+    strength: Share
     fluency: NonNegativeFloat
     meaning: NonNegativeFloat
     rank: Literal["blend", "classifier"]
@@ -97,7 +97,7 @@ class Judges(Settings):
 class Recipe(Settings):
     """Every stage's settings: what a preset gives, and what an entry may override."""
 
-    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    seed: Seed
     classifier: ClassifierTraining
     heads: Heads
     delete: Delete
@@ -119,7 +119,3 @@ class Recipe(Settings):
 
 class Corpus(CorpusFiles, Recipe):
     preset: str
-
-    @property
-    def data(self) -> CorpusFiles:
-        return CorpusFiles(**{name: getattr(self, name) for name in CorpusFiles.model_fields})

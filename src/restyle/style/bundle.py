@@ -1,11 +1,10 @@
 """Make the `model/` folder: every network and table that rewriting needs."""
 
-import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from restyle.config.style import Decode
-from restyle.files import atomic, link_or_copy
+from restyle.files import atomic, link_or_copy, link_tree
 from restyle.manifest import write_manifest
 
 
@@ -20,11 +19,7 @@ def bundle(
     with atomic(output) as folder:
         folder.mkdir()
         for name, path in parts.items():
-            if path.is_dir():
-                hidden = shutil.ignore_patterns(".*")
-                shutil.copytree(path, folder / name, ignore=hidden, copy_function=link_or_copy)
-            else:
-                link_or_copy(path, folder / name)
+            (link_tree if path.is_dir() else link_or_copy)(path, folder / name)
         methods = {method: name for name, own in generators.items() for method in own}
         decode = settings.model_dump()
         write_manifest(folder, "rewriter", methods=methods, whole=whole, decode=decode)

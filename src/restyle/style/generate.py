@@ -14,7 +14,7 @@ def generate(rewriter: Rewriter, test: pd.DataFrame) -> pd.DataFrame:
     """The rows of `outputs.csv`, with `edits` for the report and `references` to score by."""
     styles, model = rewriter.styles, rewriter.model
     asked = [
-        (Job(text, target, styles.index(style)), references)
+        (Job(text, target, styles.index(style)), style, references)
         for text, style, references in test.itertuples(index=False)
         for target in range(len(styles))
         if styles[target] != style
@@ -22,13 +22,13 @@ def generate(rewriter: Rewriter, test: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for start in progress(range(0, len(asked), CHUNK), "rewriting", unit="batch"):
         chunk = asked[start : start + CHUNK]
-        solved = rewriter.solve([job for job, _ in chunk], list(model.methods), model.settings)
-        for ((text, target, source), references), parts in zip(chunk, solved, strict=True):
+        solved = rewriter.solve([job for job, _, _ in chunk], list(model.methods), model.settings)
+        for ((text, target, _), style, references), parts in zip(chunk, solved, strict=True):
             best = rewriter.assemble(text, parts)
             requests = [part.request for part in parts if part.attempted]
             rows.append(
                 {
-                    "source_style": styles[source or 0],
+                    "source_style": style,
                     "target_style": styles[target],
                     "source": text,
                     "output": best.output,

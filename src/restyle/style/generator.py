@@ -19,6 +19,9 @@ MARKS = "marks.safetensors"
 
 
 class Generator(torch.nn.Module):
+    vocabulary: torch.Tensor  # The tokens that fills are made of.
+    outputs: torch.Tensor  # The output embeddings.
+
     def __init__(self, folder: Path, styles: int, dropout: float | None = None) -> None:
         super().__init__()
         self.model = load_network(AutoModelForCausalLM, folder, dropout)
@@ -33,7 +36,7 @@ class Generator(torch.nn.Module):
         self.marks = torch.nn.ParameterDict(
             {"roles": roles, "styles": style_marks, "end": torch.zeros(1, width)}
         )
-        self.register_buffer("vocabulary", torch.arange(0))  # The tokens that fills are made of.
+        self.register_buffer("vocabulary", torch.arange(0))
         self.register_buffer("outputs", centred_output_weights(self.model), persistent=False)
 
     def forward(

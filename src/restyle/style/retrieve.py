@@ -55,7 +55,7 @@ class Retriever:
         """For each content, the attributes of its nearest neighbour in the given style."""
         found = np.zeros(len(contents), dtype=int)
         for style in set(styles):
-            places = np.flatnonzero(np.array(styles) == style)
+            places = [i for i, own in enumerate(styles) if own == style]
             found[places] = self.nearest([contents[i] for i in places], style)
         return [split(text) for text in self.attributes.iloc[found]]
 

@@ -1,5 +1,6 @@
 """Rewrite anyone's text with a trained model."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -22,7 +23,7 @@ MAX_ATTRIBUTES = 12
 class Rewrite:
     source: str
     output: str
-    confidence: float  # That the least sure of the rewritten sentences is in the target style.
+    confidence: float  # That each rewritten sentence is in the target style, in all its clauses.
     edits: list[Edit]
     alternatives: list["Rewrite"] = field(default_factory=list)
 
@@ -120,7 +121,7 @@ class Rewriter:
             if pool:
                 chosen, locked = pool[min(place, len(pool) - 1)], part.request.sentence.locked
                 edits += render(text, part.words, chosen.words, locked, self.model.lexicon.spelling)
-                confidences.append(chosen.confidence)
+                confidences.append(chosen.confidence * math.exp(-chosen.leftover / 2))
             elif part.attempted:
                 confidences.append(part.confidence)
         untouched = max((part.confidence for part in parts), default=1.0)

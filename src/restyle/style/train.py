@@ -64,7 +64,7 @@ def train_generator(
     losses = fit(generator, body, loss_of, batches, settings, seed, checkpoint, "generator")
     with atomic(output) as folder:
         generator.save(folder)
-        write_json(folder / "losses.json", losses)
+        write_json(folder / "training.json", {"losses": losses})
 
 
 def teacher_forced(prompt: Encoded, fills: Sequence[list[int]]) -> tuple[list[Token], list[int]]:

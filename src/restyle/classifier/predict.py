@@ -1,0 +1,86 @@
+"""Label new text, or a whole table, with a trained classifier."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, overload
+
+from restyle.classifier.network import ClassifierNetwork
+from restyle.config.base import Column, File
+from restyle.errors import UserError
+from restyle.manifest import open_model
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TABLE_CHUNK = 20_000  # Rows at a time, since each prediction holds a number for every class.
+
+
+@dataclass(frozen=True)
+class Prediction:
+    text: str
+    label: str | None  # None for blank text.
+    probabilities: dict[str, float]
+
+    def __str__(self) -> str:
+        return self.label or ""
+
+
+class Classifier:
+    def __init__(self, network: ClassifierNetwork, table: dict) -> None:
+        self.network, self.classes = network, network.classes
+        self._table = table  # How the training table was laid out.
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """`path` is a result folder, or the `model/` folder from one."""
+        return cls(ClassifierNetwork.load(path), open_model(path, "classifier")[1].get("table", {}))
+
+    @overload
+    def classify(self, text: str) -> Prediction: ...
+    @overload
+    def classify(self, text: list[str]) -> list[Prediction]: ...
+    def classify(self, text: str | list[str]) -> Prediction | list[Prediction]:
+        """Label one text, or each of a list. Long text is read whole, in windows."""
+        texts = [text] if isinstance(text, str) else list(text)
+        filled = [each.strip() for each in texts if each.strip()]
+        self.network.encoder.warn_if_unreadable(filled)
+        rows = iter(self.network.probabilities(filled, "classifying").astype(float).round(6))
+        found = []
+        for each in texts:
+            chances = (
+                dict(zip(self.classes, next(rows).tolist(), strict=True)) if each.strip() else {}
+            )
+            found.append(
+                Prediction(each, max(chances, key=chances.__getitem__, default=None), chances)
+            )
+        return found[0] if isinstance(text, str) else found
+
+    def classify_table(
+        self,
+        path: str | Path,
+        text: Column | None = None,
+        header: bool | None = None,
+        encoding: str = "utf-8",
+        sheet: str | None = None,
+    ) -> "pd.DataFrame":
+        """The table with `label` and `probability` added; `predicted_label` and so on if it has
+        those names already. `text` and `header` default to the training table's.
+        """
+        from restyle.tables import read_table  # pandas is slow to import.
+
+        if text is None and "text" not in self._table:
+            raise UserError("This model was not trained on a table, so name the text column.")
+        if header is None:
+            header = isinstance(text, str) or self._table.get("header", True)
+        file = File(path=str(path), encoding=encoding, sheet=sheet)
+        table, [place] = read_table(file, [self._table["text"] if text is None else text], header)
+        cells, labels, chances = list(table.iloc[:, place]), [], []
+        for start in range(0, len(cells), TABLE_CHUNK):
+            for found in self.classify(cells[start : start + TABLE_CHUNK]):
+                labels.append(str(found))
+                chances.append(max(found.probabilities.values(), default=None))
+        prefix, taken = "", {name.casefold() for name in table.columns}
+        while taken & {f"{prefix}label", f"{prefix}probability"}:
+            prefix += "predicted_"
+        added = {f"{prefix}label": labels, f"{prefix}probability": chances}
+        return table.reset_index(drop=True).assign(**added)

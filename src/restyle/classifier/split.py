@@ -1,0 +1,76 @@
+"""From the user's table to a train and a test split that share no text."""
+
+import logging
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from restyle.config.classifier import TableFiles
+from restyle.errors import UserError
+from restyle.table_formats import fold
+from restyle.tables import read_labelled
+
+log = logging.getLogger(__name__)
+
+MAX_CLASSES = 10_000
+
+
+class Splits(NamedTuple):
+    train: pd.DataFrame
+    test: pd.DataFrame
+    notes: list[str]  # What the user should know about their table.
+
+
+def split_table(files: TableFiles, holdout: float, seed: int) -> Splits:
+    rows = read_labelled(files.table, files.text, files.label, files.header)
+    notes, counts = list(rows.attrs["notes"]), rows["label"].value_counts()
+
+    def note(message: str) -> None:
+        log.warning(message)
+        notes.append(message)
+
+    if not 2 <= len(counts) <= MAX_CLASSES:
+        raise UserError(
+            f"{files.table}: the column '{files.label}' has {len(counts)} different labels, but a "
+            f"classifier takes from 2 to {MAX_CLASSES:,}. Is it the right `label` column?"
+        )
+    keys = rows["text"].map(fold)
+    if files.test:
+        test = read_labelled(files.test, files.text, files.label, files.header)
+        notes += test.attrs["notes"]
+        spelling = {fold(label): label for label in counts.index}
+        test["label"] = [spelling.get(fold(label), label) for label in test["label"]]
+        train = rows[~keys.isin(test["text"].map(fold))]
+        if len(train) < len(rows):
+            note(f"Left {len(rows) - len(train)} rows out of training: their text is in the test.")
+    else:
+        held = keys.isin(_held_texts(keys, rows["label"], holdout, seed))
+        train, test = rows[~held], rows[held]
+
+    if test.empty or train["label"].nunique() < 2:
+        raise UserError(
+            f"{files.table} leaves {len(train)} rows to train on and {len(test)} to test on. Give "
+            "several different texts for each class, and check that `label` is the right column."
+        )
+    if single := sorted(counts.index[counts == 1]):
+        note(f"These classes have a single row, so expect little of them: {_some(single)}.")
+    if unseen := sorted(set(test["label"]) - set(train["label"])):
+        note(f"These classes have no training row, so the test counts them wrong: {_some(unseen)}.")
+    return Splits(train, test, notes)
+
+
+def _held_texts(keys: pd.Series, labels: pd.Series, share: float, seed: int) -> list[str]:
+    """That share of each class's distinct texts. A class's last text always stays in training."""
+    rng, sizes = np.random.default_rng(seed), labels.map(labels.value_counts())
+    # A text with several labels goes with the rarest, which could least spare it.
+    texts = pd.DataFrame({"key": keys, "label": labels}).loc[sizes.sort_values(kind="stable").index]
+    held: list[str] = []
+    for _, own in texts.drop_duplicates("key").groupby("label")["key"]:
+        count = min(len(own) - 1, max(1, round(share * len(own))))
+        held += list(own.iloc[rng.permutation(len(own))[:count]])
+    return held
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:20]) + (f" and {len(names) - 20} more" if len(names) > 20 else "")

@@ -1,0 +1,60 @@
+"""`restyle classify`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from restyle.cli.streams import (
+    AsJson,
+    Encoding,
+    FileOption,
+    Texts,
+    line_batches,
+    named_file,
+    print_json,
+    set_output,
+)
+from restyle.errors import UserError
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson", ".parquet")
+
+
+def classify(
+    model: Annotated[Path, Argument(help="A result folder, or its model/ folder.")],
+    texts: Texts = None,
+    file: FileOption = None,
+    text: Annotated[str | None, Option(help="A table's text column: a name or number.")] = None,
+    header: Annotated[bool | None, Option(help="Whether the table has a header.")] = None,
+    sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """Label text. Given a table with --file, print it as CSV with label and probability added."""
+    from restyle.manifest import open_model
+    from restyle.table_formats import suffix
+
+    open_model(model, "classifier")  # A wrong path need not wait for torch.
+    is_table = file and (text or suffix(named_file(file, encoding)) in TABLE_SUFFIXES)
+    if (is_table and texts) or (text and not file):
+        raise UserError("For a table, give --file and no text arguments. --text names its column.")
+    from restyle.classifier.predict import Classifier
+
+    classifier = Classifier.load(model)
+    set_output()
+    if file and is_table:
+        from restyle.tables import csv_text
+
+        column = int(text) if text and text.isdecimal() and int(text) else text
+        table = classifier.classify_table(file, column, header, encoding, sheet)
+        if as_json:
+            for row in table.astype(object).where(table.notna(), None).to_dict("records"):
+                print_json(row)
+        else:
+            sys.stdout.write(csv_text(table))
+        return
+    for batch in line_batches(texts, file, encoding, read_bytes=2**17):
+        for found in classifier.classify([line.removeprefix("\ufeff") for line, _ in batch]):
+            print_json(vars(found)) if as_json else print(found)
+        sys.stdout.flush()

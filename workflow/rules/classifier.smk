@@ -1,0 +1,67 @@
+"""A classifier for a table."""
+
+
+checkpoint split_table:
+    """A checkpoint, because `model: auto` must see the text before a model is downloaded."""
+    input:
+        lambda w: data_files("classifiers", w),
+    output:
+        train="results/classifiers/{name}/data/train.parquet",
+        test="results/classifiers/{name}/data/test.parquet",
+        summary="results/classifiers/{name}/data/summary.json",
+    log:
+        "results/classifiers/{name}/logs/split_table.log",
+    params:
+        files=lambda w: classifier(w).part(TableFiles),
+        holdout=lambda w: classifier(w).holdout,
+        model=lambda w: classifier(w).model,
+        choices=lambda w: [classifier(w).english_model, classifier(w).multilingual_model],
+        seed=lambda w: classifier(w).seed,
+        code=code_hash("split_table"),
+    script:
+        "../../scripts/split_table.py"
+
+
+rule train_classifier:
+    input:
+        train=rules.split_table.output.train,
+        model=chosen_model,
+    output:
+        directory("results/classifiers/{name}/work/classifier"),
+    log:
+        "results/classifiers/{name}/logs/train_classifier.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        settings=lambda w: classifier(w).part(ClassifierTraining),
+        seed=lambda w: classifier(w).seed,
+        checkpoint="results/classifiers/{name}/checkpoints/classifier.safetensors",
+        code=code_hash("train_classifier"),
+    script:
+        "../../scripts/train_classifier.py"
+
+
+rule test_classifier:
+    """`model/` is replaced here, so a retraining that fails leaves the last one in place."""
+    input:
+        classifier=rules.train_classifier.output[0],
+        train=rules.split_table.output.train,
+        test=rules.split_table.output.test,
+        summary=rules.split_table.output.summary,
+    output:
+        model=directory("results/classifiers/{name}/model"),
+        metrics="results/classifiers/{name}/metrics.json",
+        predictions="results/classifiers/{name}/predictions.csv",
+        report="results/classifiers/{name}/report.html",
+    log:
+        "results/classifiers/{name}/logs/test_classifier.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        table=lambda w: {"text": classifier(w).text, "header": classifier(w).header},
+        seed=lambda w: classifier(w).seed,
+        code=code_hash("test_classifier", "base.html", "classifier.html"),
+    script:
+        "../../scripts/test_classifier.py"
