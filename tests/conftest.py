@@ -1,0 +1,125 @@
+import http.server
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import settings
+from samples import QUALITIES, make_models, sentences, tiny_settings
+
+import restyle
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class Project:
+    """A user's working folder."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __truediv__(self, name):
+        return self.folder / name
+
+    def write(self, name, lines):
+        (self / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+
+    def configure(self, config):
+        (self / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+
+    def restyle(self, *arguments, stdin=b"", status=0):
+        command = [Path(sys.executable).with_name("restyle"), *arguments]
+        done = subprocess.run(command, cwd=self.folder, input=stdin, capture_output=True)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def build(self, *arguments, status=0):
+        done = self.restyle("run", "--cores", "8", *arguments, status=status)
+        return done.stdout + done.stderr
+
+    def alone(self, rule, target):
+        """Run one rule by itself, and return what it wrote."""
+        path = self / target
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        self.build(target, "--force", "--allowed-rules", rule)
+        return path
+
+
+@pytest.fixture(scope="session")
+def models(tmp_path_factory):
+    return make_models(tmp_path_factory.mktemp("models"))
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, models):
+    """A corpus `reviews` and a classifier `moods`, both built. Tests only read it."""
+    project = Project(tmp_path_factory.mktemp("trained"))
+    styles = {}
+    for style, other in (("negative", "positive"), ("positive", "negative")):
+        test, references = sentences(style)[:8], []
+        for text in test:
+            for old, new in zip(QUALITIES[style], QUALITIES[other], strict=True):
+                text = text.replace(old, new)
+            references.append(text)
+        project.write(f"{style}.txt", sentences(style))
+        project.write(f"{style}.test", test)
+        project.write(f"{style}.ref", references)
+        styles[style] = {"train": f"{style}.txt", "test": f"{style}.test"}
+        styles[style]["references"] = [f"{style}.ref"]
+    rows = [f"{text},{style}" for style in QUALITIES for text in sentences(style)]
+    project.write("moods.csv", ["Text,Mood", *rows, "<script>alert(1)</script>,<b>rare</b>"])
+    project.configure(
+        tiny_settings(models)
+        | {"corpora": {"reviews": {"styles": styles}}}
+        | {"classifiers": {"moods": {"table": "moods.csv", "label": "Mood"}}}
+    )
+    project.build("results/reviews/outputs.csv", "results/classifiers/moods/metrics.json")
+    return project
+
+
+@pytest.fixture
+def built(trained, tmp_path):
+    """A copy of `trained` that a test may change."""
+    return Project(shutil.copytree(trained.folder, tmp_path / "copy"))
+
+
+@pytest.fixture(scope="session")
+def rewriter(trained):
+    return restyle.Rewriter.load(trained / "results/reviews")
+
+
+@pytest.fixture
+def server():
+    """Set `server.answers` to functions of the handler. The last one repeats."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            site.requests += 1
+            (site.answers.pop(0) if len(site.answers) > 1 else site.answers[0])(self)
+
+        def send(self, body, missing=0):
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(body) + missing))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    site = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    site.url, site.requests = f"http://127.0.0.1:{site.server_port}", 0
+    threading.Thread(target=site.serve_forever, args=(0.02,), daemon=True).start()
+    yield site
+    site.shutdown()
+    site.server_close()

@@ -1,0 +1,79 @@
+"""Small corpora, and tiny untrained models that can learn them in seconds."""
+
+import itertools
+import random
+import string
+
+import torch
+import transformers
+from tokenizers import ByteLevelBPETokenizer
+
+THINGS = ["soup", "bread", "room", "waiter", "coffee", "pizza", "staff", "garden", "music", "bed"]
+FRAMES = ["The {} was {}.", "Our {} is very {}.", "I found the {} {} today.", "What a {1} {0}!"]
+QUALITIES = {
+    "negative": ["awful", "cold", "dirty", "rude", "bland"],
+    "positive": ["lovely", "great", "clean", "kind", "tasty"],
+    "puzzled": ["odd", "strange", "weird", "curious", "baffling"],
+}
+
+
+def sentences(style):
+    found = [
+        f.format(*pair) for f in FRAMES for pair in itertools.product(THINGS, QUALITIES[style])
+    ]
+    random.Random(style).shuffle(found)
+    return found
+
+
+def everything():
+    return [text for style in QUALITIES for text in sentences(style)]
+
+
+def make_models(folder):
+    """Returns each model's path, by kind."""
+    torch.manual_seed(0)
+    words = {w for text in everything() for w in text.lower().strip(".!").split()}
+    letters = [*string.ascii_lowercase, *string.digits]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *string.punctuation, *letters]
+    pieces += [f"##{letter}" for letter in letters] + sorted(words - set(letters))
+    wordpiece = transformers.BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)})
+    bert = bert_config(len(pieces))
+
+    trainer = ByteLevelBPETokenizer()
+    texts = [*everything(), *(" " + text.lower() for text in everything())]
+    trainer.train_from_iterator(texts, vocab_size=600, special_tokens=["<|endoftext|>"])
+    bpe = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=trainer._tokenizer, eos_token="<|endoftext|>"
+    )
+    size = {"vocab_size": len(bpe), "n_embd": 48, "n_layer": 2, "n_head": 4, "n_positions": 512}
+    judge = bert_config(len(pieces), id2label={0: "NEGATIVE", 1: "POSITIVE"})
+    models = {
+        "bert": (transformers.BertModel(bert), wordpiece),
+        "judge": (transformers.BertForSequenceClassification(judge), wordpiece),
+        "gpt2": (transformers.GPT2LMHeadModel(transformers.GPT2Config(**size)), bpe),
+        "gpt1": (transformers.OpenAIGPTLMHeadModel(transformers.OpenAIGPTConfig(**size)), bpe),
+    }
+    for name, parts in models.items():
+        for part in parts:
+            part.save_pretrained(folder / name)
+    return {name: str(folder / name) for name in models}
+
+
+def bert_config(words, **more):
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2}
+    return transformers.BertConfig(vocab_size=words, num_attention_heads=2, **sizes, **more)
+
+
+def tiny_settings(models):
+    learn = {"rate": 3e-3, "freeze_embeddings": False, "batch": 32}
+    return {
+        "style": {
+            "classifier": {"model": models["bert"], "min_steps": 80, **learn},
+            "heads": {"sentences": 10},
+            "delete": {"pairing_model": models["bert"], "epochs": 20, "examples": 6000},
+            "generator": {"model": models["gpt2"], **learn},
+            "decode": {"fluency_model": models["gpt2"], "meaning_model": models["bert"]},
+            "judges": {"fluency_model": models["gpt2"]},
+        },
+        "classification": {"english_model": models["bert"], "min_steps": 80, **learn},
+    }

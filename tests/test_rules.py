@@ -1,0 +1,193 @@
+"""Each rule, run alone on the sample data."""
+
+import io
+import json
+import tarfile
+
+import pandas as pd
+import pytest
+import yaml
+from samples import QUALITIES, sentences
+
+from restyle.classifier.network import ClassifierNetwork
+from restyle.config.load import load_config
+from restyle.style.generator import Generator
+from restyle.style.lexicon import Lexicon
+from restyle.style.retrieve import Retriever
+from restyle.wiring import pretrained_name
+
+STYLE, TABLE = "results/reviews", "results/classifiers/moods"
+
+
+def test_download_and_the_gender_archive(project, server):
+    """The built-in entry, with only its URL changed, on a small archive of the real layout."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for name, style in (("male", "negative"), ("female", "positive")):
+            lines = [f"{name} it &apos;s so : {text.lower()}\n" for text in sentences(style)]
+            for split, own in (("train", lines[20:]), ("dev", lines[10:20]), ("test", lines[:10])):
+                member = tarfile.TarInfo(f"gender_data/{name}_only.{split}.en")
+                member.size = len(data := "".join(own).encode())
+                archive.addfile(member, io.BytesIO(data))
+    server.answers = [lambda request: request.send(packed.getvalue())]
+    styles = load_config({}).corpora["gender"].model_dump(exclude_defaults=True)["styles"]
+    for file in (file for style in styles.values() for file in style.values()):
+        file["path"] = f"{server.url}/gender_data.tar"
+    project.configure({"corpora": {"gender": {"styles": styles}}})
+
+    project.build("results/gender/data/test.parquet", "--allowed-rules", "download", "tidy")
+    assert server.requests == 1
+    assert next((project / "results/downloads").iterdir()).read_bytes() == packed.getvalue()
+    test = pd.read_parquet(project / "results/gender/data/test.parquet")
+    assert list(test["style"]) == ["male"] * 10 + ["female"] * 10
+    assert test["text"][0] == f"it 's so : {sentences('negative')[0].lower()}"
+
+
+def test_download_model(built, models):
+    folder = built.alone("download_model", f"results/pretrained/{pretrained_name(models['bert'])}")
+    assert {"config.json", "model.safetensors", "tokenizer.json"} <= {
+        p.name for p in folder.iterdir()
+    }
+    assert json.loads((folder / "origin.json").read_text())["model"] == models["bert"]
+
+
+def test_tidy(built):
+    built.alone("tidy", f"{STYLE}/data/train.parquet")
+    train, dev, test = (
+        pd.read_parquet(built / f"{STYLE}/data/{split}.parquet")
+        for split in ("train", "dev", "test")
+    )
+    assert list(test["text"]) == sentences("negative")[:8] + sentences("positive")[:8]
+    held = {*test["text"], *test["references"].explode()}
+    assert held.isdisjoint(dev["text"]) and len(dev) > 30
+    assert set(train["text"]) == {*sentences("negative"), *sentences("positive")} - held - {
+        *dev["text"]
+    }
+
+
+def test_count_words(built):
+    lexicon = Lexicon.load(built.alone("count_words", f"{STYLE}/work/lexicon.parquet"))
+    awful, soup, lovely = lexicon.lean(["awful", "soup", "lovely"], 0, 1)
+    assert awful > 2 and abs(soup) < 0.5 and lovely < -2
+
+
+def test_train_style_classifier(built):
+    network = ClassifierNetwork.load(
+        built.alone("train_style_classifier", f"{STYLE}/work/classifier")
+    )
+    assert network.classes == ["negative", "positive"]
+    assert list(network.probabilities(["the bed was awful.", "the bed was great."]).argmax(1)) == [
+        0,
+        1,
+    ]
+    assert not (built / f"{STYLE}/checkpoints").exists()
+
+
+def test_select_head(built):
+    heads = pd.read_csv(built.alone("select_head", f"{STYLE}/heads.csv"))
+    assert list(heads.columns) == ["layer", "head", "score"] and len(heads) == 4
+    assert heads["score"].is_monotonic_decreasing
+
+
+def test_delete(built):
+    examples = pd.read_parquet(built.alone("delete", f"{STYLE}/work/examples.parquet"))
+    assert set(examples["method"]) == {"b_gst", "g_gst", "edit"}
+    assert (examples["gaps"].map(len) == examples["fills"].map(len)).all()
+    for row in examples[examples["method"] == "edit"].head(200).itertuples():
+        own = QUALITIES[["negative", "positive"][row.style]]
+        if set(own) & {word for fill in row.fills for word in fill}:
+            assert set(own).isdisjoint(row.words)  # The synthetic source is in the other style.
+    contents = pd.read_parquet(built / f"{STYLE}/work/contents.parquet")
+    assert all(
+        row.attributes and row.attributes not in row.content for row in contents.itertuples()
+    )
+
+
+def test_retrieve(built):
+    retriever = Retriever(built.alone("retrieve", f"{STYLE}/work/index"))
+    contents = pd.read_parquet(built / f"{STYLE}/work/contents.parquet")
+    found = contents.iloc[retriever.nearest([("what", "a")], 1)[0]]
+    assert found["style"] == 1 and found["content"].startswith("what a")
+
+
+def test_train_generator(built, trained):
+    folder = built.alone("train_generator", f"{STYLE}/work/generator_shared")
+    losses = json.loads((folder / "training.json").read_text())["losses"]
+    assert sum(losses[-10:]) < sum(losses[:10]) / 2
+    assert len(Generator.load(folder).vocabulary) > 10
+    first = trained / f"{STYLE}/work/generator_shared/model.safetensors"
+    assert (folder / "model.safetensors").read_bytes() == first.read_bytes()
+
+
+def test_bundle(built):
+    folder = built.alone("bundle", f"{STYLE}/model")
+    assert json.loads((folder / "restyle.json").read_text())["format"] == 1
+    assert not any(path.is_symlink() for path in folder.rglob("*"))
+    assert len(list(folder.glob("*/model.safetensors"))) == 4
+
+
+def test_generate(built):
+    rows = pd.read_parquet(built.alone("generate", f"{STYLE}/work/rewrites.parquet"))
+    assert list(rows["target_style"]) == ["positive"] * 8 + ["negative"] * 8
+    for row in rows.itertuples():
+        assert any(word in row.output for word in QUALITIES[row.target_style])
+    assert (rows["b_gst"] != rows["g_gst"]).any() and (rows["retrieved"] != "").all()
+
+
+def test_evaluate(built):
+    metrics = json.loads(built.alone("evaluate", f"{STYLE}/metrics.json").read_text())
+    systems = metrics["systems"]
+    assert list(systems) == ["output", "b_gst", "g_gst", "copy", "human"]
+    assert metrics["content_against"] == "references"
+    assert (systems["copy"]["style"], systems["copy"]["fluency"]) == (0, 100)
+    assert systems["human"]["style"] == 100 and systems["output"]["joint"] > 20
+    assert list(systems["output"]["directions"]) == ["negative to positive", "positive to negative"]
+
+
+def test_publish(built):
+    header = built.alone("publish", f"{STYLE}/outputs.csv").read_text().splitlines()[0]
+    assert header.startswith(
+        "source_style,target_style,source,output,b_gst,g_gst,content,deleted,retrieved"
+    )
+    assert (built / f"{STYLE}/report.html").read_text().count("<ins>") >= 16
+
+
+def test_split_table(built):
+    summary = json.loads(built.alone("split_table", f"{TABLE}/data/summary.json").read_text())
+    test = pd.read_parquet(built / f"{TABLE}/data/test.parquet")
+    assert test["label"].value_counts().to_dict() == dict.fromkeys(QUALITIES, 40)
+    assert summary["model"].endswith("bert") and "single row" in summary["notes"][0]
+
+
+def test_train_classifier(built):
+    network = ClassifierNetwork.load(built.alone("train_classifier", f"{TABLE}/work/classifier"))
+    assert network.classes[network.probabilities(["The bed was odd."]).argmax()] == "puzzled"
+
+
+def test_test_classifier(built):
+    metrics = json.loads(built.alone("test_classifier", f"{TABLE}/metrics.json").read_text())
+    assert metrics["accuracy"] > 0.95 and metrics["macro_f1"] > 0.95
+    assert metrics["baseline"]["accuracy"] > 0.9 and len(metrics["classes"]) == 4
+    assert len(pd.read_csv(built / f"{TABLE}/predictions.csv")) == 120
+    page = (built / f"{TABLE}/report.html").read_text()
+    assert "&lt;b&gt;rare" in page and "<b>" not in page and "<script" not in page
+
+
+def test_a_second_run_does_nothing(trained):
+    (trained / "negative.txt").touch()
+    assert "Nothing to be done" in trained.build(f"{STYLE}/outputs.csv", f"{TABLE}/metrics.json")
+
+
+@pytest.mark.parametrize(
+    ("stage", "change", "reruns", "spared"),
+    [
+        ("decode", {"beams": 2}, "generate", "train_generator"),
+        ("generator", {"rate": "1e-3"}, "train_generator", "delete"),
+    ],
+)
+def test_a_setting_reruns_only_what_uses_it(built, stage, change, reruns, spared):
+    config = yaml.safe_load((built / "config.yaml").read_text())
+    config["style"][stage] |= change
+    built.configure(config)
+    planned = built.build(f"{STYLE}/outputs.csv", "--dry-run")
+    assert f"rule {reruns}:" in planned and f"rule {spared}:" not in planned

@@ -1,0 +1,85 @@
+"""The fast paths give the same answers as the plain ones."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from restyle import UserError
+from restyle.batching import mask
+from restyle.style import retrieve
+from restyle.style.decode import decode
+from restyle.style.delete import Sentence, deletions
+from restyle.style.generator import Generator
+from restyle.style.heads import check_styles_differ
+from restyle.style.prompts import END, Prompt
+from restyle.style.train import NO_LOSS, teacher_forced
+from restyle.style.words import split
+
+
+def test_retrieval_agrees_with_scikit_learn(tmp_path, monkeypatch):
+    monkeypatch.setattr(retrieve, "CHUNK_CELLS", 700)
+    rng, words = random.Random(0), [f"w{i}" for i in range(60)]
+    texts = [" ".join(rng.choices(words, k=rng.randint(1, 8))) for _ in range(450)]
+    table = pd.DataFrame({"style": [0, 1] * 200, "content": texts[:400], "attributes": "x"})
+    retrieve.build_index(table, tmp_path / "index")
+    found = retrieve.Retriever(tmp_path / "index").nearest(list(map(split, texts[400:])), 1)
+
+    tfidf = TfidfVectorizer().fit(texts[:400])
+    cosines = (tfidf.transform(texts[400:]) @ tfidf.transform(texts[:400]).T).toarray()
+    assert (found % 2 == 1).all()
+    np.testing.assert_allclose(cosines[range(50), found], cosines[:, 1::2].max(1), atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", ["gpt2", "gpt1"])
+def test_beam_scores_equal_one_plain_forward_pass(models, kind):
+    torch.manual_seed(0)
+    generator = Generator(Path(models[kind]), 2).eval()
+    table = generator.speller.table([("great", "clean", "kind")])
+    generator.vocabulary = torch.tensor(sorted(token for (token,) in table.values()))
+    prompts = [
+        Prompt("b_gst", 1, split("the soup was cold and the bed was dirty."), ((3, 4), (8, 9))),
+        Prompt("b_gst", 0, split("rude staff"), ((0, 1),)),
+    ]
+    columns = [*generator.vocabulary.tolist(), END]
+    for prompt, answers in zip(prompts, decode(generator, prompts, 4), strict=True):
+        assert len({fills for _, fills in answers}) == 4
+        for score, fills in answers:
+            ids = [[table[word][0] for word in words] for words in fills]
+            tokens, targets = teacher_forced(generator.speller.encode([prompt])[0], ids)
+            states = generator(torch.tensor([prompt.style]), [tokens], mask([tokens]))[0]
+            chances = generator.logits(states, generator.outputs[generator.vocabulary]).log_softmax(
+                1
+            )
+            total = sum(chances[i, columns.index(t)] for i, t in enumerate(targets) if t != NO_LOSS)
+            assert score == pytest.approx(total.item(), abs=1e-3)
+
+
+@pytest.mark.parametrize(("size", "deleted"), [(1, 1), (3, 1), (4, 2), (7, 2), (8, 3)])
+def test_the_paper_s_deletion_rule(size, deleted):
+    words = ("the", *(f"word{'s' * i}" for i in range(size)), ".")
+    sentence = Sentence(words, -np.arange(size + 2.0), np.zeros(size + 2))
+    assert sentence.attributes == words[1 : 1 + deleted]
+    assert sentence.content == ("the", *words[1 + deleted :])
+
+
+def test_no_deletion_covers_a_locked_word():
+    rng, words = (
+        np.random.default_rng(0),
+        split("we found the soup cold , bland and far too dear ."),
+    )
+    for _ in range(200):
+        locked = frozenset(rng.choice(len(words), 3).tolist())
+        sentence = Sentence(words, rng.random(len(words)), rng.normal(size=len(words)) * 2, locked)
+        places = {i for gaps in deletions(sentence) for gap in gaps for i in range(*gap)}
+        assert places and places.isdisjoint(locked)
+
+
+def test_styles_that_cannot_be_told_apart(rewriter):
+    same = [split("the soup was awful."), split("the soup was awful.")] * 20
+    with pytest.raises(UserError, match="cannot tell these styles apart"):
+        check_styles_differ(rewriter.model.classifier, same, np.array([0, 1] * 20))

@@ -1,0 +1,69 @@
+import logging
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from restyle import hardware
+from restyle.batching import map_batches, shuffled_batches
+from restyle.checkpoints import Checkpoint
+from restyle.config.base import Training
+from restyle.files import atomic
+from restyle.sampling import even_sample
+from restyle.training import fit
+
+SETTINGS = Training(model="", batch=4, rate=0.01, warmup=0.1, dropout=0, freeze_embeddings=False)
+
+
+def train(checkpoint=None, fail_at=None):
+    torch.manual_seed(0)
+    data, calls = torch.randn(40, 3).to(hardware.device()), iter(range(99))
+    network = torch.nn.Sequential(torch.nn.Linear(3, 8), torch.nn.Dropout(), torch.nn.Linear(8, 1))
+
+    def loss_of(rows):
+        if next(calls) == fail_at:
+            raise KeyboardInterrupt
+        return (network(data[rows]).float() - 1).square().mean()
+
+    batches = shuffled_batches([1] * 40, 4, 2, 0)
+    losses = fit(network, network[0], loss_of, batches, SETTINGS, 0, checkpoint)
+    return losses, [weight.tolist() for weight in network.parameters()]
+
+
+@pytest.mark.parametrize("fingerprint", ["same", "other"])
+def test_a_broken_run_ends_where_an_unbroken_one_does(tmp_path, caplog, fingerprint):
+    with pytest.raises(KeyboardInterrupt):
+        train(Checkpoint(tmp_path / "state", "same", seconds=0), fail_at=7)
+    with caplog.at_level(logging.INFO):
+        assert train(Checkpoint(tmp_path / "state", fingerprint)) == train()
+    assert ("resuming from step 7" in caplog.text) == (fingerprint == "same")
+
+
+@given(st.lists(st.integers(1, 50), min_size=1), st.integers(1, 8))
+def test_batches_hold_each_row_once(lengths, size):
+    batches = shuffled_batches(lengths, size, 2, 0)
+    assert sorted(np.concatenate(batches)) == sorted([*range(len(lengths))] * 2)
+    assert max(map(len, batches)) <= size
+    assert map_batches(list, range(len(lengths)), lengths, tokens=64) == list(range(len(lengths)))
+
+
+def test_a_budget_spares_rare_groups():
+    groups = np.array([0] * 100 + [1] * 5 + [2] * 100)
+    assert np.bincount(groups[even_sample(groups, 45, 0)]).tolist() == [20, 5, 20]
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (tmp_path / "a").write_text("old")
+    with pytest.raises(OSError, match="full"), atomic(tmp_path / "a") as partial:
+        partial.write_text("half")
+        raise OSError("full")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_threads_stay_within_the_real_cores():
+    torch.set_num_threads(hardware.real_cores() + 6)
+    hardware.device.cache_clear()
+    hardware.device()
+    assert torch.get_num_threads() == hardware.real_cores()
