@@ -14,7 +14,9 @@ presets:
     style:
       classifier:  # Tells the styles apart, shows which words carry them, and ranks rewrites.
         model: sentence-transformers/all-MiniLM-L6-v2  # A Hugging Face name, or a folder.
-        examples: 80000  # The budget over all epochs, drawn evenly from the styles. null: none.
+        # The budget over all epochs, drawn evenly from the styles; null for none. Where texts
+        # average over 50 bytes, each counts as that much more than one example.
+        examples: 80000
         epochs: 2
         min_steps: 100  # A small corpus gets more epochs, to take this many steps.
         batch: 64
@@ -29,7 +31,7 @@ presets:
       heads:
         sentences: 100  # Dev sentences of each style that choose the attention head.
       delete:  # Makes the generator's training examples.
-        examples: 72000  # The generator's budget. null: none.
+        examples: 72000  # The generator's budget, counted likewise.
         epochs: 10  # At most this many passes over the corpus, each with new gaps.
         methods: {b_gst: 0.3, g_gst: 0.12, edit: 0.58}  # Each one's share of the examples.
         writes: gaps  # gaps: only the new words | sentence: all of it, as in the paper
@@ -44,8 +46,8 @@ presets:
         dropout: 0.0
         freeze_embeddings: true
       decode:  # Changing these retrains nothing.
-        deletions: 20  # Ways of deleting that are tried on each sentence.
-        beams: 6  # Fills for each way.
+        deletions: 11  # Ways of deleting that are tried on each sentence.
+        beams: 8  # Fills for each way.
         rounds: 2  # A rewrite that falls short is edited again, up to this many times in all.
         rank: blend  # blend: style, content and fluency | classifier: style alone
         finalists: 24  # Candidates that get the dear measures, fluency and meaning.
@@ -84,7 +86,7 @@ presets:
       generator: {model: openai-community/gpt2-medium, rate: 1.0e-4, dropout: 0.1}
       decode:
         deletions: 20
-        beams: 8
+        beams: 12
         finalists: 32
         fluency_model: openai-community/gpt2-medium
         meaning_model: sentence-transformers/all-mpnet-base-v2

@@ -6,6 +6,7 @@ from restyle.classifier.encoder import Encoder
 from restyle.classifier.network import ClassifierNetwork
 from restyle.config.style import Delete
 from restyle.hardware import for_inference
+from restyle.sampling import affordable
 from restyle.stage import stage
 from restyle.style.examples import content_table, example_table, make_examples, mark
 from restyle.style.heads import best_head
@@ -16,8 +17,11 @@ given, made, params = snakemake.input, snakemake.output, snakemake.params
 
 with stage(snakemake):
     settings, lexicon = Delete(**params.settings), Lexicon.load(given.lexicon)
+    train = pd.read_parquet(given.train)
+    budget = affordable(settings.examples, list(train["text"]))
+    settings = settings.model_copy(update={"examples": budget})
     classifier, head = ClassifierNetwork.load(given.classifier), best_head(given.heads)
-    marked = mark(pd.read_parquet(given.train), classifier, head, lexicon, settings, params.seed)
+    marked = mark(train, classifier, head, lexicon, settings, params.seed)
     write_parquet(content_table(marked), Path(made.contents))
     encoder = for_inference(Encoder(Path(given.pairing), max_tokens=64))
     examples = make_examples(marked, lexicon, encoder, settings, params.seed)

@@ -11,7 +11,7 @@ from restyle.batching import map_batches, shuffled_batches
 from restyle.checkpoints import Checkpoint
 from restyle.config.base import Training
 from restyle.files import atomic
-from restyle.sampling import even_sample
+from restyle.sampling import affordable, even_sample
 from restyle.training import fit
 
 SETTINGS = Training(model="", batch=4, rate=0.01, warmup=0.1, dropout=0, freeze_embeddings=False)
@@ -52,6 +52,10 @@ def test_batches_hold_each_row_once(lengths, size):
 def test_a_budget_spares_rare_groups():
     groups = np.array([0] * 100 + [1] * 5 + [2] * 100)
     assert np.bincount(groups[even_sample(groups, 45, 0)]).tolist() == [20, 5, 20]
+
+
+def test_long_texts_cost_more_of_a_budget():
+    assert [affordable(1000, ["x" * size]) for size in (10, 50, 200)] == [1000, 1000, 250]
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -5,7 +5,7 @@ import os
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 import psutil
 import torch
@@ -59,4 +59,9 @@ def trainable_attention() -> AbstractContextManager[object]:
 
 
 def for_inference(network: Network) -> Network:
+    """On a CPU in bfloat16, plain attention over short text beats the fused kernel."""
+    if device().type == "cpu" and fast_dtype() == torch.bfloat16:
+        for part in network.children():
+            if hasattr(part, "set_attn_implementation"):
+                cast(Any, part).set_attn_implementation("eager")
     return network.to(device(), fast_dtype()).eval().requires_grad_(False)

@@ -1,6 +1,18 @@
 """Choosing rows within a budget."""
 
+from collections.abc import Sequence
+
 import numpy as np
+
+EXAMPLE_BYTES = 50
+
+
+def affordable(examples: int | None, texts: Sequence[str]) -> int | None:
+    """How many of these texts a budget buys. Longer ones cost more, as they take longer."""
+    if examples is None:
+        return None
+    size = np.mean([len(text.encode()) for text in texts[:: 1 + len(texts) // 10_000]])
+    return max(1, round(examples * min(1.0, EXAMPLE_BYTES / float(size))))
 
 
 def even_sample(groups: np.ndarray, budget: int | None, seed: int) -> np.ndarray:

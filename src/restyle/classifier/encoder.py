@@ -77,7 +77,7 @@ class Encoder(torch.nn.Module):
     ) -> tuple[torch.Tensor, torch.Tensor | None]:
         """A vector for each window and, on request, the attention that each token gets from the
         pooled positions, shaped (window, layer, head, token)."""
-        if attention:
+        if attention:  # Only this kind returns its weights.
             self.body.set_attn_implementation("eager")
         present = mask(windows)
         result = self.body(
@@ -85,8 +85,6 @@ class Encoder(torch.nn.Module):
             attention_mask=present,
             output_attentions=attention,
         )
-        if attention:
-            self.body.set_attn_implementation("sdpa" if self.body._supports_sdpa else "eager")
         states = result.last_hidden_state
         shares = present / present.sum(1, keepdim=True)
         if not self.mean:

@@ -16,7 +16,7 @@ from restyle.config.base import ClassifierTraining
 from restyle.errors import UserError
 from restyle.files import atomic, write_json
 from restyle.hardware import device, mixed_precision
-from restyle.sampling import even_sample
+from restyle.sampling import affordable, even_sample
 from restyle.training import fit
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,8 @@ def train_classifier(
     encoder = network.encoder
     encoder.body.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
 
-    rows = even_sample(labels.codes, settings.examples, seed)
+    budget = affordable(settings.examples, texts)
+    rows = even_sample(labels.codes, budget and max(budget, 10 * len(classes)), seed)
     if len(rows) < len(texts):
         notes.append(f"Trained on {len(rows)} of the {len(texts)} texts: the `examples` budget.")
     texts, numbers = [texts[row] for row in rows], labels.codes[rows].astype(np.int64)
@@ -76,16 +77,16 @@ def train_classifier(
         return (losses * weights[wanted]).mean()
 
     lengths = [len(window) for window in windows]
-    batches = shuffled_batches(lengths, settings.batch, _epochs(len(texts), settings), seed)
+    batches = shuffled_batches(lengths, settings.batch, _epochs(len(texts), budget, settings), seed)
     losses = fit(network, encoder.body, loss_of, batches, settings, seed, checkpoint, "classifier")
     with atomic(output) as folder:
         network.save(folder)
         write_json(folder / "training.json", {"losses": losses, "notes": notes})
 
 
-def _epochs(rows: int, settings: ClassifierTraining) -> int:
+def _epochs(rows: int, budget: int | None, settings: ClassifierTraining) -> int:
     wanted = max(settings.epochs, -(-settings.min_steps // -(-rows // settings.batch)))
-    return min(wanted, max(1, settings.examples // rows)) if settings.examples else wanted
+    return min(wanted, max(1, budget // rows)) if budget else wanted
 
 
 def _start_at_centroids(

@@ -119,13 +119,13 @@ def deletions(sentence: Sentence) -> list[Gaps]:
 
 
 def insertions(sentence: Sentence) -> list[Gaps]:
-    """Places to add words and delete none: before the most telling words, and at the end."""
+    """Places to add words and delete none: before the most telling words, and at either end."""
     end = len(sentence.words)
     while end and sentence.words[end - 1] in FINAL_MARKS:
         end -= 1
-    top = sentence.suspects[:1]
-    places = [*top, end, *(place - 1 for place in top if place), *sentence.suspects[1:2]]
-    return [((place, place),) for place in dict.fromkeys(places)]
+    before = [place - step for place in sentence.suspects[:1] for step in range(3)]
+    places = [*before, *sentence.suspects[1:2], 0, 1, end]
+    return [((place, place),) for place in dict.fromkeys(places) if 0 <= place <= end]
 
 
 def fill(words: Words, gaps: Gaps, fills: Sequence[Words]) -> Words:

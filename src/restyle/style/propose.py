@@ -13,7 +13,7 @@ from restyle.style.protect import is_prose
 from restyle.style.words import Words, is_wordlike
 
 DELETION_SCORE = -4.0  # Stands in for the generator's log-probability where it wrote nothing.
-METHOD_SHARES = {"edit": 1.0, "b_gst": 0.4, "g_gst": 0.2}  # Of `decode.deletions`, in company.
+METHOD_SHARES = {"edit": 1.0, "b_gst": 0.65, "g_gst": 0.25}  # Of `decode.deletions`, in company.
 
 
 @dataclass

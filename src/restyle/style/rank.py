@@ -24,8 +24,8 @@ from restyle.style.sentences import clauses
 from restyle.style.words import Words, is_wordlike, join
 
 # A score is a sum of logs, less costs. These weights were chosen on Yelp's dev split.
-MARGIN_WEIGHT = 0.05  # Log-odds still tell candidates apart where probabilities are all near 1.
-LEAN_WEIGHT = 0.05
+MARGIN_WEIGHT = 0.1  # Log-odds still tell candidates apart where probabilities are all near 1.
+LEAN_WEIGHT = 0.08
 OVERLAP_WEIGHT = 1.6
 LIKELIHOOD_WEIGHT = 0.03
 ATTRIBUTE_WEIGHT = 3.0
