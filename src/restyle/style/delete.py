@@ -35,10 +35,20 @@ class Sentence:
         ]
 
     @cached_property
+    def focus(self) -> np.ndarray:
+        """The attention, as a share of the most that a deletable word gets."""
+        return self.attention / (self.attention[self.deletable].max(initial=0) + 1e-9)
+
+    @cached_property
+    def telling(self) -> dict[str, float]:
+        """How strongly each deletable word shows the style, if it does at all."""
+        weights = (self.lean - WEAK).clip(0, 2.5) * (self.focus + 0.25)
+        return {self.words[i]: float(weights[i]) for i in self.deletable if weights[i]}
+
+    @cached_property
     def suspects(self) -> list[int]:
         """Deletable places, by attention and lean together: the most telling first."""
-        attention = self.attention / (self.attention[self.deletable].max(initial=0) + 1e-9)
-        return self.ranked((self.lean.clip(0) + 0.2) * (attention + 0.3))
+        return self.ranked((self.lean.clip(0) + 0.2) * (self.focus + 0.3))
 
     def ranked(self, weights: np.ndarray) -> list[int]:
         return sorted(self.deletable, key=lambda i: -weights[i])

@@ -14,6 +14,7 @@ FUNCTION_WORDS = _words(
     these those am is are was were be been being do does did has have had"""
 )
 CONJUNCTIONS = _words("and but yet because although though while plus")
+NEGATIONS = _words("not no never nothing none nor neither cannot hardly barely without")
 NUMBER_WORDS = _words(
     """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
@@ -21,3 +22,7 @@ NUMBER_WORDS = _words(
 )
 ABBREVIATIONS = _words("mr mrs ms dr prof st ave rd blvd jr sr vs mt rep sen gov inc approx")
 STREET_WORDS = _words("street st avenue ave road rd boulevard blvd lane ln drive dr highway hwy")
+
+
+def negates(word: str) -> bool:
+    return word in NEGATIONS or word.endswith("n't")

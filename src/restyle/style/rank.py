@@ -12,9 +12,9 @@ from itertools import pairwise
 import numpy as np
 
 from restyle.config.style import Decode
-from restyle.style.delete import STRONG, WEAK
+from restyle.style.delete import WEAK, Sentence
 from restyle.style.edits import changes, spares
-from restyle.style.english import FUNCTION_WORDS
+from restyle.style.english import FUNCTION_WORDS, negates
 from restyle.style.fluency import recased
 from restyle.style.lexicon import Lexicon
 from restyle.style.model import Model
@@ -24,12 +24,12 @@ from restyle.style.sentences import clauses
 from restyle.style.words import Words, is_wordlike, join
 
 # A score is a sum of logs, less costs. These weights were chosen on Yelp's dev split.
-MARGIN_WEIGHT = 0.1  # Log-odds still tell candidates apart where probabilities are all near 1.
-LEAN_WEIGHT = 0.08
+MARGIN_WEIGHT = 0.08  # Log-odds tell candidates apart where probabilities are all near 1.
+LEAN_WEIGHT = 0.06
 OVERLAP_WEIGHT = 1.6
-LIKELIHOOD_WEIGHT = 0.03
+LIKELIHOOD_WEIGHT = 0.06
 ATTRIBUTE_WEIGHT = 3.0
-STALE_COST = 0.15
+STALE_COST = 0.2
 LEFTOVER_COST = 0.4
 REPEAT_COST = 0.5
 LENGTH_COST = 0.25
@@ -84,19 +84,28 @@ def _pairs(requests: Sequence[Request], pools: Sequence[list[Candidate]]) -> lis
 
 def _style(request: Request, candidate: Candidate, lexicon: Lexicon) -> float:
     """The classifier's verdict, checked against the words' own leans."""
-    chance, words, old = candidate.confidence, candidate.words, set(request.sentence.words)
-    leans = lexicon.lean(words, request.source, request.target).tolist()
-    stale = sum(  # A word of the old style, with no new word before it that might negate it.
-        lean - STRONG
-        for i, lean in enumerate(leans)
-        if lean > STRONG and old.issuperset(words[max(0, i - 3) : i])
-    )
+    chance = candidate.confidence
+    lean = lexicon.lean(candidate.words, request.source, request.target).sum()
     return (
         math.log(chance + 0.01)
         + MARGIN_WEIGHT * min(5, math.log((chance + 1e-4) / (1 + 1e-4 - chance)))
-        - LEAN_WEIGHT * float(np.logaddexp(0, sum(leans)))
-        - STALE_COST * stale
+        - LEAN_WEIGHT * float(np.logaddexp(0, lean))
+        - STALE_COST * _stale(request.sentence, candidate.words)
     )
+
+
+def _stale(source: Sentence, words: Words) -> float:
+    """The weight of the source's telling words that still stand, and are not newly negated.
+
+    A classifier passes `terrible awesome service`, and a reader does not.
+    """
+    total = 0.0
+    for clause in clauses(words):
+        for word in clause:
+            if negates(word) and word not in source.words:
+                break
+            total += source.telling.get(word, 0)
+    return total
 
 
 def _content(old: Words, new: Words) -> float:

@@ -26,7 +26,7 @@ WORD = regex.compile(
   | (?<!\S)(?:[:;]-?[()DP]|<3)(?!\S)                                          # a smiley
   | \d++(?:[.,:/]\d++)++(?:{LETTER})?                                         # 4.50, 7:30pm
   | (?:do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should)n\ t\b
-  | {LETTER}(?:[-'’]{LETTER})*+(?:\ n['’]t\b|\ ['’](?:s|m|d|re|ve|ll)\b(?!['’]))?
+  | {LETTER}(?:[-'’/]{LETTER})*+(?:\ n['’]t\b|\ ['’](?:s|m|d|re|ve|ll)\b(?!['’]))?
   | \.{{2,}}
   | \X
     )
