@@ -70,7 +70,10 @@ def check_line(line: str, file: File, number: int) -> None:
     if len(line) > MAX_LINE:
         raise UserError(f"{file}, line {number}: over {MAX_LINE:,} characters. Break it up.")
     if "\0" in line:
-        raise undecodable(UnicodeError(), file, number - 1)
+        raise UserError(
+            f"{file}, line {number}: a NUL character. If the file is UTF-16, give its `encoding` "
+            "setting (`--encoding` in a command). Otherwise remove the character."
+        )
 
 
 def undecodable(error: UnicodeError, file: File, lines_read: int) -> UserError:

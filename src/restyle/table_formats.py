@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
@@ -40,8 +41,8 @@ def sheets(file: File, names: Iterable[str]) -> dict[str, list[Row]]:
 
 
 def fold(name: str) -> str:
-    """Equal for names that differ only in case and spacing."""
-    return " ".join(name.casefold().split())
+    """Equal for names that differ only in case, spacing and the width of their letters."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _text(value: object) -> str:

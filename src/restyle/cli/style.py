@@ -97,6 +97,7 @@ def score(
     from restyle.style.score import score as score_outputs
 
     found = score_outputs(result, named_file(outputs, encoding), column)
+    set_output()
     if as_json:
         return print_json(found)
     theirs, ours = found["systems"].values()
