@@ -33,6 +33,11 @@ def test_a_paragraph_keeps_what_shows_no_source_style(rewriter):
     assert result.edits and all(21 <= edit.start <= edit.end <= 40 for edit in result.edits)
 
 
+def test_a_line_with_nothing_to_edit_is_left_alone(rewriter):
+    lines = ["https://a.org/awful", "$4.50", "---", "me@a.org 😡"]
+    assert [result.output for result in rewriter.rewrite(lines, "positive")] == lines
+
+
 def test_long_text_is_rewritten_to_its_end(rewriter):
     output = rewriter.rewrite("The soup was awful. " * 70 + "and so on " * 90, "positive").output
     assert "awful" not in output and output.endswith("and so on " * 90)

@@ -67,7 +67,8 @@ class Sentence:
     def content(self) -> Words:
         return tuple(word for i, word in enumerate(self.words) if i not in self.attribute_places)
 
-    def can_widen_to(self, place: int) -> bool:
+    def is_open(self, place: int) -> bool:
+        """Whether there is a word at this place that may be edited."""
         inside = 0 <= place < len(self.words)
         return inside and place not in self.locked and is_wordlike(self.words[place])
 
@@ -92,7 +93,7 @@ def deletions(sentence: Sentence) -> list[Gaps]:
 
     def widen(places: Sequence[int], *steps: int) -> list[int]:
         near = [place + step for place in places for step in steps]
-        return [*places, *filter(sentence.can_widen_to, near)]
+        return [*places, *filter(sentence.is_open, near)]
 
     def stretch(start: int, end: int) -> list[int]:
         return [i for i in range(max(0, start), end) if i not in sentence.locked]

@@ -48,7 +48,7 @@ def rank_heads(classifier: ClassifierNetwork, sentences: Sequence[Words]) -> pd.
     chances = np.sort(classifier.probabilities(remains, "heads"))
     doubt = (chances[:, -2] + 0.1) / (chances[:, -1] + 0.1)
     table = pd.DataFrame(heads, columns=["layer", "head"])
-    table["score"] = doubt.reshape(len(heads), -1).mean(1).round(4)
+    table["score"] = doubt.reshape(len(heads), -1).mean(1, dtype=float).round(4)
     return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
 
 

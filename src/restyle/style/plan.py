@@ -51,6 +51,7 @@ def plan(
     ]
     sentences = [tuple(word.plain for word in words) for _, _, words in found]
     locks = protect([(jobs[n].text, words) for n, _, words in found], keep, model.fluency.surprise)
+    model.classifier.encoder.warn_if_unreadable([job.text for job in jobs])
     readings = read(model.classifier, sentences, model.head)
 
     parts = []
@@ -95,3 +96,6 @@ def _choose(paragraph: Sequence[tuple[Part, float]], known: bool) -> None:
             part.attempted = bool(telling) and (part.confidence < 0.5 or leftover > CLEAN)
     if known and not any(part.attempted for part, _ in paragraph):
         min((part for part, _ in paragraph), key=lambda part: part.confidence).attempted = True
+    for part, _ in paragraph:  # A link or a name that stands alone gets nothing tacked on.
+        sentence = part.request.sentence
+        part.attempted &= any(map(sentence.is_open, range(len(sentence.words))))
