@@ -32,7 +32,8 @@ presets:
         sentences: 100  # Dev sentences of each style that choose the attention head.
       delete:  # Makes the generator's training examples.
         examples: 72000  # The generator's budget, counted likewise.
-        epochs: 10  # At most this many passes over the corpus, each with new gaps.
+        epochs: 2  # Passes over the corpus within that budget, each with new gaps.
+        min_examples: 7000  # A small corpus gets more passes, to reach this.
         methods: {b_gst: 0.3, g_gst: 0.12, edit: 0.58}  # Each one's share of the examples.
         writes: gaps  # gaps: only the new words | sentence: all of it, as in the paper
         min_confidence: 0.7  # Leave out sentences whose style the classifier doubts.
@@ -115,6 +116,7 @@ presets:
       delete:
         examples: null
         epochs: 1
+        min_examples: 0
         methods: {b_gst: 1, g_gst: 1, edit: 0}
         writes: sentence
         min_confidence: 0

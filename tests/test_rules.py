@@ -130,8 +130,9 @@ def test_generate(built):
     rows = pd.read_parquet(built.alone("generate", f"{STYLE}/work/rewrites.parquet"))
     assert list(rows["target_style"]) == ["positive"] * 8 + ["negative"] * 8
     for row in rows.itertuples():
-        assert any(word in row.output for word in QUALITIES[row.target_style])
-    assert (rows["b_gst"] != rows["g_gst"]).any() and (rows["retrieved"] != "").all()
+        for rewrite in (row.output, row.b_gst, row.g_gst):
+            assert any(word in rewrite for word in QUALITIES[row.target_style])
+        assert row.retrieved and row.deleted and len(row.content) < len(row.source)
 
 
 def test_evaluate(built):

@@ -17,6 +17,7 @@ from restyle.style.delete import Sentence, deletions
 from restyle.style.generator import Generator
 from restyle.style.heads import check_styles_differ
 from restyle.style.prompts import END, Prompt
+from restyle.style.propose import Request, prompts
 from restyle.style.train import NO_LOSS, teacher_forced
 from restyle.style.words import split
 
@@ -65,6 +66,18 @@ def test_the_paper_s_deletion_rule(size, deleted):
     sentence = Sentence(words, -np.arange(size + 2.0), np.zeros(size + 2))
     assert sentence.attributes == words[1 : 1 + deleted]
     assert sentence.content == ("the", *words[1 + deleted :])
+
+
+@pytest.mark.parametrize(
+    ("method", "seen"),
+    [("b_gst", "the soup was."), ("g_gst", "the soup was. tasty"), ("edit", "the soup was cold.")],
+)
+def test_each_method_sees_only_what_its_name_says(rewriter, method, seen):
+    sentence = Sentence(split("the soup was cold."), np.arange(5.0), np.eye(5)[3] * 3)
+    prompt = next(prompts(Request(sentence, 0, 1, ("tasty",), [method]), 1, whole=False))
+    speller = rewriter.model.generators[method].speller
+    tokens = speller.encode([prompt])[0].tokens
+    assert speller.tokenizer.decode([token.id for token in tokens[1:]]).strip() == seen
 
 
 def test_no_deletion_covers_a_locked_word():

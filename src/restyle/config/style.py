@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import NonNegativeFloat, PositiveInt, model_validator
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
 from restyle.config.base import ClassifierTraining, Column, File, Seed, Settings, Share, Training
 
@@ -57,6 +57,7 @@ class Heads(Settings):
 class Delete(Settings):
     examples: PositiveInt | None
     epochs: PositiveInt
+    min_examples: NonNegativeInt
     methods: dict[Method, Share]
     writes: Literal["gaps", "sentence"]
     min_confidence: Share

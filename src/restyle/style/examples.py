@@ -73,10 +73,11 @@ def make_examples(
 ) -> Iterator[Example]:
     """Each pass over the sentences draws new gaps, so a small corpus is not learnt by heart."""
     rng = np.random.default_rng(seed)
+    epochs = max(settings.epochs, settings.min_examples // len(marked))
     if settings.writes == "sentence":
-        yield from _whole_sentences(list(marked) * settings.epochs, rng)
+        yield from _whole_sentences(list(marked) * epochs, rng)
         return
-    passes = [rng.permutation(len(marked)) for _ in range(settings.epochs)]
+    passes = [rng.permutation(len(marked)) for _ in range(epochs)]
     chosen = [marked[row] for row in np.concatenate(passes)[: settings.examples]]
     drawn = [(item, _draw(deletions(item.sentence), rng)) for item in chosen]
     uses = ((item.style, item.sentence.words, gap) for item, gaps in drawn for gap in gaps)
