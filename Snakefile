@@ -9,6 +9,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/style.smk"
 include: "workflow/rules/classifier.smk"
+include: "workflow/rules/vectors.smk"
 
 
 rule demo:

@@ -8,6 +8,9 @@ seed: 0
 style: {}
 # Overrides for every table's classifier, with the keys of presets.fast.classification.
 classification: {}
+# Likewise for every entry in `vectors`, and in `wordpieces`.
+glove: {}
+pieces: {}
 
 presets:
   fast:
@@ -38,6 +41,8 @@ presets:
         writes: gaps  # gaps: only the new words | sentence: all of it, as in the paper
         min_confidence: 0.7  # Leave out sentences whose style the classifier doubts.
         pairing_model: sentence-transformers/all-MiniLM-L6-v2  # Pairs phrases across styles.
+      retrieve:
+        vectors: null  # Retrieve by TF-IDF. Or name an entry in `vectors`, such as glove6b.
       generator:
         model: distilbert/distilgpt2  # Any causal language model.
         shared: true  # One generator for all methods, or else one each.
@@ -78,6 +83,29 @@ presets:
       label_smoothing: 0.1
       freeze_embeddings: true
       balance: false
+    glove:
+      tokens: words  # words: split off and drop punctuation | spaces: the text is already split
+      lowercase: true
+      boundary: line  # Where windows end. line | paragraph, for text wrapped at a fixed width
+      min_count: 5  # Rarer words are taken out before windows are drawn.
+      max_words: null
+      window: 10  # Words on each side.
+      distance_weighting: true  # A pair counts 1 / distance, or else 1.
+      memory_mb: 1000  # What counting may hold. Past it, counts spill to disk.
+      dim: 50
+      epochs: 15
+      x_max: 10  # Pairs count for more up to this many co-occurrences,
+      alpha: 0.75  # as this power of their share of it.
+      rate: 0.05
+      similarity: []  # Files of `word word rating`, or folders of them, to score on.
+      analogies: []  # Likewise, of `a b c d`.
+    pieces:
+      tokenizer: google-bert/bert-base-uncased  # Any WordPiece tokenizer.
+      tokens: words  # How the corpus is read, as in glove.
+      lowercase: true
+      smoothing: 0.1  # Added to each word's count, so that words outside the corpus train too.
+      sweeps: 60
+      holdout: 0.05  # The share of multi-piece words that a first fit is tested on.
 
   # The other presets say how they differ from fast.
   full:
@@ -146,6 +174,39 @@ presets:
 #   jp: {table: reports_jp.csv, header: false, text: 1, label: 2}
 classifiers:
   demo: {table: "bundled:demo/messages.csv", text: Message, label: Topic}  # Model-written.
+
+# Each builds results/vectors/NAME/vectors.txt, from files, folders and archives or ready-made:
+#
+#   mine: {corpus: corpus.txt, dim: 100}
+#   theirs: {pretrained: glove.txt}
+vectors:
+  moby:  # Moby Dick, from NLTK's selection of Project Gutenberg.
+    corpus:
+      path: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/gutenberg.zip
+      member: gutenberg/melville-moby_dick.txt
+    boundary: paragraph
+    epochs: 50
+  glove6b:  # These four are from Pennington, Socher and Manning, 2014.
+    pretrained:
+      path: https://nlp.stanford.edu/data/glove.6B.zip
+      member: glove.6B.100d.txt  # Or 50d, 200d, 300d.
+      sha256: 617afb2fe6cbd085c235baf7a465b96f4112bd7f7ccb2b2cbd649fed9cbcf2fb
+  glove42b:
+    pretrained: https://huggingface.co/stanfordnlp/glove/resolve/main/glove.42B.300d.zip
+  glove840b:
+    pretrained: https://huggingface.co/stanfordnlp/glove/resolve/main/glove.840B.300d.zip
+  glovetwitter:
+    pretrained:
+      path: https://huggingface.co/stanfordnlp/glove/resolve/main/glove.twitter.27B.zip
+      member: glove.twitter.27B.100d.txt
+
+# Each builds results/wordpieces/NAME/vectors.txt. The corpus says how much each word matters.
+wordpieces:
+  bert:
+    vectors: glove6b
+    corpus:  # IMDB reviews, from Maas et al. 2011.
+      path: https://ai.stanford.edu/~amaas/data/sentiment/aclImdb_v1.tar.gz
+      sha256: c40f74a18d3b61f90feba1e17730e0d38e8b97c05fde7008942e91923d1658fe
 
 # Each corpus builds results/NAME/outputs.csv. Add your own in either form:
 #

@@ -6,4 +6,4 @@ from restyle.stage import stage
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
 with stage(snakemake):
-    fetch_pretrained(params.model, Path(made[0]))
+    fetch_pretrained(params.model, Path(made[0]), snakemake.wildcards.kind == "tokenizers")

@@ -1,4 +1,5 @@
 import http.server
+import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 from hypothesis import settings
-from samples import QUALITIES, make_models, sentences, tiny_settings
+from samples import QUALITIES, TARGETS, VECTORS, everything, make_models, sentences, tiny_settings
 
 import restyle
 
@@ -31,6 +32,15 @@ class Project:
     def configure(self, config):
         (self / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
 
+    def change(self, key, value):
+        """Set one dotted key of the config."""
+        config = branch = yaml.safe_load((self / "config.yaml").read_text())
+        *parents, last = key.split(".")
+        for parent in parents:
+            branch = branch.setdefault(parent, {})
+        branch[last] = value
+        self.configure(config)
+
     def restyle(self, *arguments, stdin=b"", status=0):
         command = [Path(sys.executable).with_name("restyle"), *arguments]
         done = subprocess.run(command, cwd=self.folder, input=stdin, capture_output=True)
@@ -42,6 +52,11 @@ class Project:
     def build(self, *arguments, status=0):
         done = self.restyle("run", "--cores", "8", *arguments, status=status)
         return done.stdout + done.stderr
+
+    def planned(self, *arguments):
+        """The rules that would run."""
+        plan = self.build(*arguments, "--dry-run")
+        return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", plan, re.MULTILINE))
 
     def alone(self, rule, target):
         """Run one rule by itself, and return what it wrote."""
@@ -63,7 +78,7 @@ def project(tmp_path):
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory, models):
-    """A corpus `reviews` and a classifier `moods`, both built. Tests only read it."""
+    """An entry or two of each branch, all built. Tests only read it."""
     project = Project(tmp_path_factory.mktemp("trained"))
     styles = {}
     for style, other in (("negative", "positive"), ("positive", "negative")):
@@ -79,12 +94,19 @@ def trained(tmp_path_factory, models):
         styles[style]["references"] = [f"{style}.ref"]
     rows = [f"{text},{style}" for style in QUALITIES for text in sentences(style)]
     project.write("moods.csv", ["Text,Mood", *rows, "<script>alert(1)</script>,<b>rare</b>"])
+    project.write("corpus.txt", everything())
+    project.write("glove.txt", VECTORS)
+    project.write("pairs.txt", ["soup bread 9", "soup very 1", "soup zebra 2"])
+    vectors = {"mine": {"corpus": "corpus.txt", "dim": 8, "epochs": 60, "similarity": "pairs.txt"}}
+    pieces = {"vectors": "theirs", "corpus": "corpus.txt", "tokenizer": models["bert"]}
     project.configure(
         tiny_settings(models)
         | {"corpora": {"reviews": {"styles": styles}}}
         | {"classifiers": {"moods": {"table": "moods.csv", "label": "Mood"}}}
+        | {"vectors": vectors | {"theirs": {"pretrained": "glove.txt"}}}
+        | {"wordpieces": {"pieces": pieces}}
     )
-    project.build("results/reviews/outputs.csv", "results/classifiers/moods/metrics.json")
+    project.build(*TARGETS)
     return project
 
 

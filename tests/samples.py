@@ -15,6 +15,15 @@ QUALITIES = {
     "positive": ["lovely", "great", "clean", "kind", "tasty"],
     "puzzled": ["odd", "strange", "weird", "curious", "baffling"],
 }
+VECTORS = ["soup 1 0 0", ". . . 1 1 1", "<b> 1 0.1 0", "bed 0 1 0", "猫 -1 -1 0"]
+VECTORS += ["soups 1 0 1", "beds 0 1 1", "bedss 0 1 2"]
+TARGETS = [
+    "results/reviews/outputs.csv",
+    "results/classifiers/moods/metrics.json",
+    "results/vectors/mine/vectors.txt",
+    "results/vectors/theirs/vectors.txt",
+    "results/wordpieces/pieces/vectors.txt",
+]
 
 
 def sentences(style):

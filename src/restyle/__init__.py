@@ -8,10 +8,15 @@ from restyle.errors import UserError
 if TYPE_CHECKING:
     from restyle.classifier.predict import Classifier
     from restyle.style.rewriter import Rewriter
+    from restyle.vectors.similar import Vectors
 
-__all__ = ["Classifier", "Rewriter", "UserError"]
+__all__ = ["Classifier", "Rewriter", "UserError", "Vectors"]
 
-_HOMES = {"Classifier": "restyle.classifier.predict", "Rewriter": "restyle.style.rewriter"}
+_HOMES = {
+    "Classifier": "restyle.classifier.predict",
+    "Rewriter": "restyle.style.rewriter",
+    "Vectors": "restyle.vectors.similar",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,49 +1,49 @@
 """The state of a training run, kept where Snakemake will not delete it before a retry."""
 
+import logging
+import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import torch
-from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file, save_file
 
 from restyle.files import atomic
 
+log = logging.getLogger(__name__)
 
-@dataclass(frozen=True)
+SECONDS = float(os.environ.get("RESTYLE_CHECKPOINT_SECONDS", 60))
+
+
+@dataclass
 class Checkpoint:
     path: Path
     fingerprint: str  # Of the data, settings and code. A file with another one is never resumed.
-    seconds: float = 120  # Between saves.
+    seconds: float = SECONDS  # Between saves.
+    saved_at: float = field(default_factory=time.monotonic)
 
-    def save(self, optimizer: torch.optim.Optimizer, losses: list[float]) -> None:
-        tensors = {"losses": torch.tensor(losses)}
-        for number, weight in enumerate(_weights(optimizer)):
-            tensors[f"{number}.weight"] = weight.detach().contiguous()
-            tensors |= {f"{number}.{key}": value for key, value in optimizer.state[weight].items()}
+    @property
+    def due(self) -> bool:
+        return time.monotonic() - self.saved_at >= self.seconds
+
+    def save(self, arrays: dict[str, np.ndarray], losses: list[float]) -> None:
         with atomic(self.path) as partial:
-            save_file(tensors, partial, {"fingerprint": self.fingerprint})
+            save_file(arrays | {"losses": np.array(losses)}, partial, {"of": self.fingerprint})
+        self.saved_at = time.monotonic()
 
-    def restore(self, optimizer: torch.optim.Optimizer) -> list[float]:
-        """Put back the weights and the optimiser's state, and return the losses so far."""
-        if not self.path.exists():
-            return []
-        with safe_open(self.path, "pt") as file:
-            if file.metadata()["fingerprint"] != self.fingerprint:
-                return []
-        tensors, weights = load_file(self.path), _weights(optimizer)
-        losses = tensors.pop("losses").tolist()
-        state: dict[int, dict[str, torch.Tensor]] = {}
-        for name, tensor in tensors.items():
-            number, key = name.split(".")
-            if key == "weight":
-                weights[int(number)].data.copy_(tensor)
-            else:
-                state.setdefault(int(number), {})[key] = tensor.clone()
-        optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
-        return losses
+    def restore(self) -> tuple[dict[str, np.ndarray], list[float]]:
+        """The arrays and the losses so far. Both are empty if there is nothing to resume."""
+        with suppress(FileNotFoundError, SafetensorError), safe_open(self.path, "np") as file:
+            if (file.metadata() or {}).get("of") == self.fingerprint:
+                arrays = load_file(self.path)
+                losses = arrays.pop("losses").tolist()
+                log.info("resuming from step %d", len(losses))
+                return arrays, losses
+        return {}, []
 
 
 @contextmanager
@@ -53,7 +53,3 @@ def checkpointed(path: Path, fingerprint: str) -> Iterator[Checkpoint]:
     path.unlink(missing_ok=True)
     with suppress(OSError):  # Another stage may have a checkpoint beside this one.
         path.parent.rmdir()
-
-
-def _weights(optimizer: torch.optim.Optimizer) -> list[torch.Tensor]:
-    return [weight for group in optimizer.param_groups for weight in group["params"]]

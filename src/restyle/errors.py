@@ -13,4 +13,4 @@ def suggest(wrong: str, known: Iterable[str]) -> str:
     names = list(known)
     if near := get_close_matches(wrong.lower(), names, n=1):
         return f"Did you mean '{near[0]}'?"
-    return f"Choose from: {', '.join(names)}."
+    return f"Choose from: {', '.join(names[:40])}{', ..' * (len(names) > 40)}."

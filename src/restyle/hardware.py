@@ -1,37 +1,21 @@
 """Where networks run, in what precision and on how many threads. This changes speed alone."""
 
-import math
-import os
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import psutil
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from restyle.cores import real_cores
+
 Network = TypeVar("Network", bound=torch.nn.Module)
-
-CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
-
-
-def real_cores() -> int:
-    """Physical cores, less those that an affinity mask or a container's quota withholds."""
-    limits = [psutil.cpu_count(logical=False) or os.cpu_count() or 1]
-    if hasattr(os, "sched_getaffinity"):
-        limits.append(len(os.sched_getaffinity(0)))
-    if CPU_QUOTA.exists():
-        quota, period = CPU_QUOTA.read_text().split()
-        if quota != "max":
-            limits.append(math.ceil(int(quota) / int(period)))
-    return min(limits)
 
 
 @cache
 def device() -> torch.device:
     """The best device at hand. The first call also caps torch's threads at the real cores."""
-    torch.set_num_threads(min(torch.get_num_threads(), real_cores()))
+    torch.set_num_threads(real_cores(torch.get_num_threads()))
     if torch.cuda.is_available():
         return torch.device("cuda")
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")

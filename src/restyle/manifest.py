@@ -7,7 +7,7 @@ from restyle.errors import UserError
 from restyle.files import read_json, write_json
 
 NAME = "restyle.json"
-FORMATS = {"classifier": 1, "generator": 1, "rewriter": 1}
+FORMATS = {"classifier": 1, "generator": 1, "rewriter": 1, "vectors": 1}
 
 
 def write_manifest(folder: Path, kind: str, **fields: object) -> None:
@@ -28,7 +28,7 @@ def open_model(path: str | Path, kind: str) -> tuple[Path, dict[str, Any]]:
         )
     manifest = read_json(folder / NAME)
     if manifest["kind"] != kind:
-        raise UserError(f"{path} holds a {manifest['kind']}, but this needs a {kind}.")
+        raise UserError(f"{path} holds a {manifest['kind']} model, but this needs a {kind} model.")
     if manifest["format"] > FORMATS[kind]:
         raise UserError(f"{path} was made by a newer restyle. Upgrade restyle to open it.")
     return folder, manifest

@@ -10,11 +10,12 @@ from restyle.locations import local_path
 
 TEXT_FILES = ["*.json", "*.txt", "*.model"]  # The config and the tokenizer. Never code.
 WEIGHT_FILES = ["model*.safetensors", "pytorch_model*.bin"]  # In order of preference.
+TOKENIZER_FILES = ["tokenizer.json", "vocab.txt"]
 
 
-def locate(name: str) -> tuple[Path, list[str]]:
+def locate(name: str, tokenizer_only: bool = False) -> tuple[Path, list[str]]:
     """A folder that holds the model, and patterns for the files in it that are needed."""
-    for weights in WEIGHT_FILES:
+    for weights in TOKENIZER_FILES if tokenizer_only else WEIGHT_FILES:
         folder, patterns = local_path(name), [*TEXT_FILES, weights]
         if not folder.is_dir():
             try:
@@ -25,13 +26,14 @@ def locate(name: str) -> tuple[Path, list[str]]:
                     "name and the network, or name a local folder in its place in the config."
                 ) from None
             folder = Path(str(found))
-        if any(folder.glob(weights)) and (folder / "config.json").exists():
+        if any(folder.glob(weights)) and (tokenizer_only or (folder / "config.json").exists()):
             return folder, patterns
-    raise UserError(f"'{name}' is not a Hugging Face model: it lacks config.json or weights.")
+    needed = " or ".join(TOKENIZER_FILES) if tokenizer_only else "config.json or weights"
+    raise UserError(f"'{name}' is not a Hugging Face model: it lacks {needed}.")
 
 
-def fetch_pretrained(name: str, output: Path) -> None:
-    source, patterns = locate(name)
+def fetch_pretrained(name: str, output: Path, tokenizer_only: bool = False) -> None:
+    source, patterns = locate(name, tokenizer_only)
     with atomic(output) as folder:
         folder.mkdir()
         for path in {path for pattern in patterns for path in source.glob(pattern)}:

@@ -1,61 +1,20 @@
-"""The one text reader: plain files, gzipped ones and members of archives."""
+"""The one text reader."""
 
-import gzip
 import html
 import io
-import tarfile
-import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import IO, cast
 
+from restyle.archives import open_bytes
 from restyle.config.base import File
-from restyle.errors import UserError, suggest
-from restyle.files import sha256
-from restyle.locations import local_path
-from restyle.wiring import download_path
+from restyle.errors import UserError
 
 MAX_LINE = 1_000_000  # Characters.
 
 
-@contextmanager
-def open_bytes(file: File) -> Iterator[IO[bytes]]:
-    """Members are read straight from their archive. Nothing is ever unpacked to disk."""
-    path = download_path(file) if file.is_url else local_path(file.path)
-    if not path.is_file():
-        raise UserError(f"{file.path}: there is no such file.")
-    if file.sha256 and not file.is_url and sha256(path) != file.sha256.lower():
-        raise UserError(f"{file.path} does not have the SHA-256 that its `sha256` setting gives.")
-    try:
-        with ExitStack() as stack:
-            if path.suffix.lower() == ".zip":
-                zipped = stack.enter_context(zipfile.ZipFile(path))
-                names = [entry.filename for entry in zipped.infolist() if not entry.is_dir()]
-                yield stack.enter_context(zipped.open(_member(file, names)))
-            elif {".tar", ".tgz"} & {suffix.lower() for suffix in path.suffixes}:
-                tarred = stack.enter_context(tarfile.open(path))
-                names = [entry.name for entry in tarred if entry.isfile()]
-                yield cast(IO[bytes], tarred.extractfile(_member(file, names)))
-            else:
-                opener = gzip.open if path.suffix.lower() == ".gz" else open
-                yield cast(IO[bytes], stack.enter_context(opener(path, "rb")))
-    except (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, EOFError) as error:
-        raise UserError(f"{file} is damaged ({error}). Get a new copy.") from None
-
-
-def _member(file: File, names: list[str]) -> str:
-    names = [name for name in names if not name.startswith("__MACOSX/")]
-    for name in names:
-        if name.removeprefix("./") == file.member or (file.member is None and len(names) == 1):
-            return name
-    problem = f"has no member '{file.member}'" if file.member else "needs a `member` setting"
-    raise UserError(f"{file.path} {problem}. {suggest(file.member or '', names[:200])}")
-
-
-def raw_lines(file: File) -> Iterator[str]:
+def raw_lines(file: File, streamed: bool = False) -> Iterator[str]:
     """Each line, with its end as `\\n` however the file spells it."""
     number = 0
-    with open_bytes(file) as stream:
+    with open_bytes(file, streamed) as stream:
         text = io.TextIOWrapper(stream, file.encoding)
         try:
             while line := text.readline(MAX_LINE + 1):

@@ -10,11 +10,12 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from itertools import islice
 from pathlib import PurePath
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
+from restyle.archives import open_bytes, zip_members
 from restyle.config.base import File
 from restyle.errors import UserError, suggest
-from restyle.reading import MAX_LINE, open_bytes, raw_lines
+from restyle.reading import MAX_LINE, raw_lines
 
 Row = tuple[int, list[str]]  # Its line in the file, and its cells.
 
@@ -60,7 +61,9 @@ def _workbook(file: File) -> dict[str, list[Row]]:
 
     with open_bytes(file) as stream:
         try:
-            book = openpyxl.load_workbook(io.BytesIO(stream.read()), read_only=True, data_only=True)
+            data = stream.read()
+            zip_members(ZipFile(io.BytesIO(data)), file, len(data))  # Checks the expansion.
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         except (BadZipFile, KeyError):
             raise UserError(f"{file} is not an Excel workbook. Save it again as .xlsx.") from None
     if file.sheet and file.sheet not in book.sheetnames:

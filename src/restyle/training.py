@@ -1,8 +1,6 @@
 """The one training loop."""
 
-import logging
 import math
-import time
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -13,8 +11,6 @@ from restyle.config.base import Training
 from restyle.errors import UserError
 from restyle.hardware import device, mixed_precision, trainable_attention
 from restyle.progress import progress
-
-log = logging.getLogger(__name__)
 
 NEW_WEIGHT_BOOST = 10  # Weights that were not pretrained have further to go.
 
@@ -42,11 +38,10 @@ def fit(
         {"params": [w for w in weights if id(w) not in old], "boost": NEW_WEIGHT_BOOST},
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    losses = checkpoint.restore(optimizer) if checkpoint else []
-    if losses:
-        log.info("resuming from step %d", len(losses))
+    saved, losses = checkpoint.restore() if checkpoint else ({}, [])
+    _restore(optimizer, saved)
 
-    total, saved_at = len(batches), time.monotonic()
+    total = len(batches)
     warmup = max(1, round(settings.warmup * total))
     steps = range(len(losses), total)
     for step in progress(steps, label, initial=len(losses), total=total, unit="step"):
@@ -63,8 +58,31 @@ def fit(
         losses.append(loss.item())
         if not math.isfinite(losses[-1]):
             raise UserError(f"{label} diverged at step {step}. Lower its `rate` in the config.")
-        if checkpoint and time.monotonic() - saved_at >= checkpoint.seconds:
-            checkpoint.save(optimizer, losses)
-            saved_at = time.monotonic()
+        if checkpoint and checkpoint.due:
+            checkpoint.save(_state(optimizer), losses)
     network.eval()
     return losses
+
+
+def _state(optimizer: torch.optim.Optimizer) -> dict[str, np.ndarray]:
+    return {
+        f"{number}.{key}": tensor.detach().contiguous().cpu().numpy()
+        for number, weight in enumerate(_weights(optimizer))
+        for key, tensor in {"weight": weight, **optimizer.state[weight]}.items()
+    }
+
+
+def _restore(optimizer: torch.optim.Optimizer, saved: dict[str, np.ndarray]) -> None:
+    weights, state = _weights(optimizer), dict[int, dict[str, torch.Tensor]]()
+    while saved:
+        name, array = saved.popitem()
+        number, key = name.split(".")
+        if key == "weight":
+            weights[int(number)].data.copy_(torch.tensor(array))
+        else:
+            state.setdefault(int(number), {})[key] = torch.tensor(array)
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+
+
+def _weights(optimizer: torch.optim.Optimizer) -> list[torch.Tensor]:
+    return [weight for group in optimizer.param_groups for weight in group["params"]]

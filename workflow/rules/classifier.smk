@@ -62,6 +62,6 @@ rule test_classifier:
     params:
         table=lambda w: {"text": classifier(w).text, "header": classifier(w).header},
         seed=lambda w: classifier(w).seed,
-        code=code_hash("test_classifier", "base.html", "classifier.html"),
+        code=code_hash("test_classifier", "classifier.html"),
     script:
         "../../scripts/test_classifier.py"

@@ -3,14 +3,23 @@
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 from restyle.config.base import ClassifierTraining
 from restyle.config.classifier import TableFiles
 from restyle.config.load import load_config
 from restyle.config.style import CorpusFiles
+from restyle.config.vectors import (
+    Benchmarks,
+    Counting,
+    GloveTraining,
+    PieceFitting,
+    Tokenising,
+    Vocabulary,
+)
 from restyle.errors import UserError, suggest
 from restyle.files import read_json
-from restyle.wiring import code_hash, download_path, input_path, pretrained_files, pretrained_name
+from restyle.wiring import code_hash, folder_hashes, input_paths, pretrained_files, pretrained_name
 
 
 @contextmanager
@@ -26,7 +35,7 @@ with plain_errors():
     CONFIG = load_config(config)
 
 URLS = [(key, file) for key, file in CONFIG.files().items() if file.is_url]
-DOWNLOADS = {download_path(file).name: (key, file) for key, file in reversed(URLS)}
+DOWNLOADS = {file.local.name: (key, file) for key, file in reversed(URLS)}
 MODELS = {pretrained_name(model): model for model in CONFIG.models()}
 
 
@@ -49,13 +58,23 @@ def entry(section, wildcards):
 
 
 @plain_errors()
-def data_files(section, wildcards):
-    files = entry(section, wildcards).files().items()
-    return [input_path(file, f"{section}.{wildcards.name}.{key}") for key, file in files]
+def data_files(section, wildcards, *keys):
+    """An entry's files: all of them, or those under some keys."""
+    return [
+        path
+        for key, file in entry(section, wildcards).files().items()
+        if not keys or key.split(".")[0] in keys
+        for path in input_paths(file, f"{section}.{wildcards.name}.{key}")
+    ]
 
 
-def pretrained(model):
-    return f"results/pretrained/{pretrained_name(model)}" if model else []
+def word_vectors(name):
+    vectors = entry("vectors", SimpleNamespace(name=name))
+    return f"results/vectors/{name}/work/{'pretrained' if vectors.pretrained else 'trained'}"
+
+
+def pretrained(model, kind="pretrained"):
+    return f"results/{kind}/{pretrained_name(model)}" if model else []
 
 
 def corpus(wildcards):

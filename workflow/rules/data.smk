@@ -19,9 +19,9 @@ rule download_model:
     input:
         lambda w: pretrained_files(MODELS[w.name]),
     output:
-        directory("results/pretrained/{name}"),
+        directory("results/{kind,pretrained|tokenizers}/{name}"),
     log:
-        "results/logs/pretrained/{name}.log",
+        "results/logs/{kind}/{name}.log",
     localrule: True
     params:
         model=lambda w: MODELS[w.name],

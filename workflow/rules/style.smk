@@ -107,6 +107,20 @@ rule retrieve:
         "../../scripts/retrieve.py"
 
 
+rule retrieve_by_vectors:
+    input:
+        tfidf=rules.retrieve.output[0],
+        vectors=lambda w: word_vectors(corpus(w).retrieve.vectors),
+    output:
+        directory("results/{name}/work/index_with_vectors"),
+    log:
+        "results/{name}/logs/retrieve_by_vectors.log",
+    params:
+        code=code_hash("retrieve_by_vectors"),
+    script:
+        "../../scripts/retrieve_by_vectors.py"
+
+
 rule train_generator:
     input:
         examples=rules.delete.output.examples,
@@ -133,7 +147,7 @@ rule bundle:
         classifier=rules.train_style_classifier.output[0],
         heads=rules.select_head.output[0],
         lexicon=rules.count_words.output[0],
-        index=rules.retrieve.output[0],
+        index=lambda w: (rules.retrieve_by_vectors if corpus(w).retrieve.vectors else rules.retrieve).output[0],
         generators=trained_generators,
         fluency=lambda w: pretrained(corpus(w).decode.fluency_model),
         meaning=lambda w: pretrained(corpus(w).decode.meaning_model),
@@ -200,6 +214,6 @@ rule publish:
     log:
         "results/{name}/logs/publish.log",
     params:
-        code=code_hash("publish", "base.html", "style.html"),
+        code=code_hash("publish", "style.html"),
     script:
         "../../scripts/publish.py"

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from restyle.cli import classifier, style
+from restyle.cli import classifier, style, vectors
 from restyle.errors import UserError
 from restyle.locations import WORKFLOW
 
@@ -29,6 +29,7 @@ def run() -> None:
 app.command()(style.rewrite)
 app.command()(style.score)
 app.command()(classifier.classify)
+app.command()(vectors.similar)
 
 
 def main() -> None:

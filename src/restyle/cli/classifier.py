@@ -1,15 +1,15 @@
 """`restyle classify`."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from restyle.cli.streams import (
     AsJson,
     Encoding,
     FileOption,
+    ModelPath,
     Texts,
     line_batches,
     named_file,
@@ -22,7 +22,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson",
 
 
 def classify(
-    model: Annotated[Path, Argument(help="A result folder, or its model/ folder.")],
+    model: ModelPath,
     texts: Texts = None,
     file: FileOption = None,
     text: Annotated[str | None, Option(help="A table's text column: a name or number.")] = None,

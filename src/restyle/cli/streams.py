@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -15,6 +16,7 @@ from restyle.errors import UserError
 if TYPE_CHECKING:
     from restyle.config.base import File
 
+ModelPath = Annotated[Path, typer.Argument(help="A result folder, or its model/ folder.")]
 Texts = Annotated[list[str] | None, typer.Argument(help="Or else --file, or standard input.")]
 FileOption = Annotated[str | None, typer.Option("--file", help="Read the text from this file.")]
 Encoding = Annotated[str, typer.Option(help="The encoding of the input.")]
@@ -39,7 +41,8 @@ def line_batches(
     texts: list[str] | None, path: str | None, encoding: str, read_bytes: int = 2**13
 ) -> Iterator[list[tuple[str, str]]]:
     """Batches of (text, line end). A batch is what has arrived, so a pipe is never kept waiting."""
-    from restyle.reading import check_line, open_bytes, undecodable
+    from restyle.archives import open_bytes
+    from restyle.reading import check_line, undecodable
 
     if texts and path:
         raise UserError("Give the text as arguments or with --file, not both.")
@@ -48,7 +51,7 @@ def line_batches(
         return
     file, rest, count = named_file(path or "standard input", encoding), "", 0
     decoder = codecs.getincrementaldecoder(encoding)()
-    with open_bytes(file) if path else nullcontext(sys.stdin.buffer) as stream:
+    with open_bytes(file, streamed=True) if path else nullcontext(sys.stdin.buffer) as stream:
         while True:
             data = stream.read1(read_bytes)  # type: ignore[union-attr]
             try:

@@ -10,6 +10,7 @@ from restyle.cli.streams import (
     AsJson,
     Encoding,
     FileOption,
+    ModelPath,
     Texts,
     line_batches,
     named_file,
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def rewrite(
-    model: Annotated[Path, Argument(help="A result folder, or its model/ folder.")],
+    model: ModelPath,
     to: Annotated[str, Option(help="The style to write in.")],
     texts: Texts = None,
     file: FileOption = None,

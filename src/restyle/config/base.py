@@ -1,11 +1,21 @@
 """Settings that every branch shares."""
 
 import codecs
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from restyle.errors import suggest
+from restyle.locations import download_path, local_path
 
 Share = Annotated[float, Field(ge=0, le=1)]
 # A number counted from 1, or a name. `--config` gives numbers as strings.
@@ -60,8 +70,39 @@ class File(Settings):
     def is_url(self) -> bool:
         return self.path.startswith(("http://", "https://"))
 
+    @property
+    def local(self) -> Path:
+        """Where it is on this machine, once it is downloaded."""
+        return download_path(self.path, self.sha256) if self.is_url else local_path(self.path)
+
     def __str__(self) -> str:
         return f"{self.path} (member {self.member})" if self.member else self.path
+
+
+# One file or a list of them.
+Files = Annotated[list[File], BeforeValidator(lambda x: x if isinstance(x, list) else [x])]
+
+
+def numbered(settings: Settings, *keys: str) -> dict[str, File]:
+    """The files in some lists, by their config keys."""
+    return {f"{key}.{i}": file for key in keys for i, file in enumerate(getattr(settings, key))}
+
+
+class Entry(Settings):
+    """One named thing to build. Its methods say what it needs."""
+
+    preset: str
+
+    def files(self) -> dict[str, File]:
+        """Every file, by its config key."""
+        return {}
+
+    def models(self) -> set[str]:
+        return set()
+
+    def word_vectors(self) -> str | None:
+        """The name of an entry in `vectors`."""
+        return None
 
 
 class Training(Settings):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from restyle.config.base import ClassifierTraining, Column, File, Seed, Settings
+from restyle.config.base import ClassifierTraining, Column, Entry, File, Seed, Settings
 
 
 class TableFiles(Settings):
@@ -32,5 +32,5 @@ class Classification(ClassifierTraining):
         return {self.english_model, self.multilingual_model} if auto else {self.model}
 
 
-class TableClassifier(TableFiles, Classification):
-    preset: str
+class TableClassifier(TableFiles, Classification, Entry):
+    pass

@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import ValidationError
 
-from restyle.config.base import File, Settings
+from restyle.config.base import Entry, File, Settings
 from restyle.config.classifier import Classification, TableClassifier
 from restyle.config.style import Corpus, Recipe
+from restyle.config.vectors import Glove, Pieces, WordPieces, WordVectors
 from restyle.errors import UserError, suggest
 from restyle.locations import BUNDLED, WORKFLOW
 
@@ -20,7 +21,7 @@ Tree = dict[str, Any]
 Typed = TypeVar("Typed", bound=Settings)
 
 BASE_PRESET = "fast"  # The other presets say only how they differ from it.
-FILE_KEYS = {"train", "dev", "test", "table"}
+FILE_KEYS = {"train", "dev", "test", "table", "corpus", "pretrained", "similarity", "analogies"}
 NAME = re.compile(r"\w[\w.-]*")
 RESERVED = {
     "classifiers",
@@ -29,13 +30,23 @@ RESERVED = {
     "dictionaries",
     "downloads",
     "pretrained",
+    "tokenizers",
     "logs",
+}
+# For each section: the key that overrides all its entries, that key's type, and an entry's.
+BRANCHES: dict[str, tuple[str, type[Settings], type[Entry]]] = {
+    "corpora": ("style", Recipe, Corpus),
+    "classifiers": ("classification", Classification, TableClassifier),
+    "vectors": ("glove", Glove, WordVectors),
+    "wordpieces": ("pieces", Pieces, WordPieces),
 }
 
 
 class Preset(Settings):
     style: Tree = {}
     classification: Tree = {}
+    glove: Tree = {}
+    pieces: Tree = {}
 
 
 class Sections(Preset):
@@ -44,24 +55,31 @@ class Sections(Preset):
     presets: dict[str, Preset]
     corpora: dict[str, Tree]
     classifiers: dict[str, Tree]
+    vectors: dict[str, Tree]
+    wordpieces: dict[str, Tree]
 
 
 @dataclass(frozen=True)
 class Config:
     corpora: dict[str, Corpus]
     classifiers: dict[str, TableClassifier]
+    vectors: dict[str, WordVectors]
+    wordpieces: dict[str, WordPieces]
+
+    def entries(self) -> dict[str, Entry]:
+        """Every entry, by its config key."""
+        return {f"{s}.{name}": e for s, own in vars(self).items() for name, e in own.items()}
 
     def files(self) -> dict[str, File]:
         """Every data file, by its config key."""
         return {
-            f"{section}.{name}.{key}": file
-            for section, entries in vars(self).items()
-            for name, entry in entries.items()
+            f"{where}.{key}": file
+            for where, entry in self.entries().items()
             for key, file in entry.files().items()
         }
 
     def models(self) -> set[str]:
-        return {m for entries in vars(self).values() for e in entries.values() for m in e.models()}
+        return {model for entry in self.entries().values() for model in entry.models()}
 
 
 def load_config(overrides: Mapping[str, Any], folder: Path = Path()) -> Config:
@@ -78,8 +96,9 @@ def load_config(overrides: Mapping[str, Any], folder: Path = Path()) -> Config:
         parts = (sections.presets[BASE_PRESET], sections.presets[preset], sections)
         return reduce(merge, (getattr(part, branch) for part in parts), {"seed": sections.seed})
 
-    def resolve(section: str, branch: str, kind: type[Typed]) -> dict[str, Typed]:
-        entries: dict[str, Typed] = {}
+    def resolve(section: str, branch: str, shared: type[Settings], kind: type[Entry]) -> Any:
+        _typed(shared, defaults(branch, sections.preset, "preset"), branch)
+        entries: dict[str, Entry] = {}
         for name, entry in getattr(sections, section).items():
             where, preset = f"{section}.{name}", str(entry.get("preset", sections.preset))
             _check_name(name, where, entries)
@@ -87,12 +106,11 @@ def load_config(overrides: Mapping[str, Any], folder: Path = Path()) -> Config:
             entries[name] = _typed(kind, given, where)
         return entries
 
-    _typed(Recipe, defaults("style", sections.preset, "preset"), "style")
-    _typed(Classification, defaults("classification", sections.preset, "preset"), "classification")
-    return Config(
-        corpora=resolve("corpora", "style", Corpus),
-        classifiers=resolve("classifiers", "classification", TableClassifier),
-    )
+    config = Config(**{section: resolve(section, *kinds) for section, kinds in BRANCHES.items()})
+    for where, entry in config.entries().items():
+        if (name := entry.word_vectors()) and name not in config.vectors:
+            raise UserError(f"{where}: there is no vectors.{name}. {suggest(name, config.vectors)}")
+    return config
 
 
 def merge(base: Tree, over: Tree) -> Tree:
@@ -110,7 +128,7 @@ def merge(base: Tree, over: Tree) -> Tree:
 
 def _overlay(base: Tree, over: Tree) -> Tree:
     merged = merge(base, over)
-    for section in ("corpora", "classifiers"):
+    for section in BRANCHES:
         if isinstance(over.get(section), dict) and isinstance(base[section], dict):
             for name, entry in over[section].items():
                 if _is_other_data(base[section].get(name), entry):
@@ -119,9 +137,11 @@ def _overlay(base: Tree, over: Tree) -> Tree:
 
 
 def _is_other_data(old: Any, new: Any) -> bool:
-    """An entry with styles of its own replaces an earlier one of its name, so that none mix."""
+    """An entry with another kind of data replaces an earlier one of its name, so that none mix."""
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return False
+    if {"corpus", "pretrained"} <= old.keys() | new.keys():
+        return True
     styles = old.get("styles") or {}
     if "table" in new:
         return bool(styles) or str(old.get("table")).startswith(BUNDLED)

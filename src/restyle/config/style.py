@@ -4,7 +4,16 @@ from typing import Literal, Self
 
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
-from restyle.config.base import ClassifierTraining, Column, File, Seed, Settings, Share, Training
+from restyle.config.base import (
+    ClassifierTraining,
+    Column,
+    Entry,
+    File,
+    Seed,
+    Settings,
+    Share,
+    Training,
+)
 
 Method = Literal["b_gst", "g_gst", "edit"]
 
@@ -72,6 +81,10 @@ class Delete(Settings):
         return self
 
 
+class Retrieve(Settings):
+    vectors: str | None
+
+
 class GeneratorTraining(Training):
     shared: bool
 
@@ -102,6 +115,7 @@ class Recipe(Settings):
     classifier: ClassifierTraining
     heads: Heads
     delete: Delete
+    retrieve: Retrieve
     generator: GeneratorTraining
     decode: Decode
     judges: Judges
@@ -118,5 +132,6 @@ class Recipe(Settings):
         return {"shared": methods} if self.generator.shared else {m: [m] for m in methods}
 
 
-class Corpus(CorpusFiles, Recipe):
-    preset: str
+class Corpus(CorpusFiles, Recipe, Entry):
+    def word_vectors(self) -> str | None:
+        return self.retrieve.vectors

@@ -1,6 +1,9 @@
-"""Find the training sentence of a style whose content is nearest by TF-IDF, exactly."""
+"""Find the training sentence of a style whose content is nearest, exactly.
 
-from collections.abc import Mapping, Sequence
+Contents are TF-IDF vectors or, given word vectors, the sum of those with TF-IDF weights.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -8,10 +11,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from restyle.files import atomic
+from restyle.errors import UserError
+from restyle.files import atomic, link_tree
 from restyle.style.words import Words, is_wordlike, split
 
 CHUNK_CELLS = 2**24  # Queries times sentences in one product, which bounds the memory.
+WORD_VECTORS = "word_vectors.npy"
 
 
 def build_index(contents: pd.DataFrame, output: Path) -> None:
@@ -30,6 +35,19 @@ def build_index(contents: pd.DataFrame, output: Path) -> None:
         sparse.save_npz(folder / "vectors.npz", vectors, compressed=False)
 
 
+def add_word_vectors(
+    index: Path, find: Callable[[str], int | None], matrix: np.ndarray, output: Path
+) -> None:
+    """A copy of an index, with a row of `matrix` for each of its words that `find` knows."""
+    rows = [find(word) for word in pd.read_parquet(index / "words.parquet")["word"]]
+    known = np.array([row is not None for row in rows])
+    if not known.any():
+        raise UserError("`retrieve.vectors` has none of the corpus's words. Name other vectors.")
+    with atomic(output) as folder:
+        link_tree(index, folder)
+        np.save(folder / WORD_VECTORS, matrix[[row or 0 for row in rows]] * known[:, None])
+
+
 class Retriever:
     def __init__(self, folder: Path) -> None:
         words = pd.read_parquet(folder / "words.parquet")
@@ -39,16 +57,25 @@ class Retriever:
         self.attributes = table["attributes"]
         self.rows = table.groupby("style").indices
         vectors = sparse.load_npz(folder / "vectors.npz")
-        self.postings = {style: vectors[rows].T.tocsr() for style, rows in self.rows.items()}
+        self.word_vectors = np.load(path) if (path := folder / WORD_VECTORS).exists() else None
+        if self.word_vectors is None:
+            self.postings = {style: vectors[rows].T.tocsr() for style, rows in self.rows.items()}
+        else:
+            vectors = vectors @ self.word_vectors
+            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+            self.postings = {style: vectors[rows].T for style, rows in self.rows.items()}
 
     def nearest(self, contents: Sequence[Words], style: int) -> np.ndarray:
         """The row of each content's nearest neighbour by cosine. The earlier row wins a tie."""
         queries = (_counts(contents, self.column) * self.idf).tocsr()
         step = max(1, CHUNK_CELLS // len(self.rows[style]))
-        best = [
-            (queries[start : start + step] @ self.postings[style]).toarray().argmax(1)
+        if self.word_vectors is not None:
+            queries = queries @ self.word_vectors
+        products = (
+            queries[start : start + step] @ self.postings[style]
             for start in range(0, len(contents), step)
-        ]
+        )
+        best = [(each.toarray() if sparse.issparse(each) else each).argmax(1) for each in products]
         return self.rows[style][np.concatenate(best)]
 
     def retrieve(self, contents: Sequence[Words], styles: Sequence[int]) -> list[Words]:

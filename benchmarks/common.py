@@ -1,0 +1,54 @@
+"""Timing a command as a user would run it, and printing the results."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+RESTYLE = Path(sys.executable).with_name("restyle")
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float  # The peak of the largest process.
+    output: str
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def timed(*command: object, folder: Path | None = None, source: Path | None = None) -> Run:
+    """`source` is standard input. Both other streams are kept in `output`."""
+    with tempfile.TemporaryFile() as log, (source or Path(os.devnull)).open("rb") as given:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)), cwd=folder, stdin=given, stdout=log, stderr=log
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - started, status
+        log.seek(0)
+        output = log.read().decode(errors="replace")
+    if status:
+        sys.exit(f"{command} failed:\n{output[-3000:]}")
+    return Run(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), output)
+
+
+def build(folder: Path, config: dict, target: str, cores: object = "all") -> Run:
+    (folder / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+    return timed(RESTYLE, "run", "--cores", cores, target, folder=folder)
+
+
+def row(*cells: object) -> None:
+    shown = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(shown)} |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")

@@ -1,0 +1,86 @@
+"""GloVe beside Stanford's C program: the same tokens, settings and threads, from text to vectors.
+
+python benchmarks/glove.py CORPUS PEER_FOLDER SIMILARITY ANALOGIES
+
+PEER_FOLDER holds Stanford's built `vocab_count`, `cooccur`, `shuffle` and `glove`.
+"""
+
+import re
+import tempfile
+from pathlib import Path
+from statistics import mean
+
+import typer
+from common import build, heading, row, timed
+
+from restyle.config.vectors import Tokenising
+from restyle.cores import real_cores
+from restyle.files import read_json
+from restyle.vectors.corpus import blocks
+from restyle.vectors.vocabulary import words_of
+
+WINDOW, DIM, EPOCHS, MIN_COUNT, X_MAX = 10, 50, 15, 5, 10
+
+
+def write_tokens(corpus: Path, output: Path) -> None:
+    """Stanford's program cannot tokenise, so both start from text that is already split."""
+    settings = Tokenising(corpus=str(corpus), tokens="words", lowercase=True)
+    with output.open("w", encoding="utf-8") as file:
+        for block in blocks(settings.corpus):
+            lines = (line.split() for line in block.split("\n"))
+            spaced = (
+                " ".join(w for run in runs for w in words_of(run, settings)) for runs in lines
+            )
+            file.write(" " + "\n".join(spaced))
+
+
+def stanford(peer: Path, folder: Path, threads: int) -> tuple[float, float, float]:
+    """Seconds in all and for an epoch, and the peak memory."""
+    train = f"{peer}/glove -input-file shuffled -vocab-file vocab -save-file stanford -seed 1 "
+    train += f"-threads {threads} -vector-size {DIM} -x-max {X_MAX} -iter"
+    steps = [
+        f"{peer}/vocab_count -min-count {MIN_COUNT} < tokens.txt > vocab",
+        f"{peer}/cooccur -vocab-file vocab -window-size {WINDOW} -memory 4 < tokens.txt > pairs",
+        f"{peer}/shuffle -memory 4 -seed 1 < pairs > shuffled",
+        f"{train} 0",  # What training costs besides its epochs.
+        f"{train} {EPOCHS}",
+    ]
+    runs = [timed("sh", "-c", step, folder=folder) for step in steps]
+    idle = runs.pop(3)
+    epoch = (runs[-1].seconds - idle.seconds) / EPOCHS
+    return sum(run.seconds for run in runs), epoch, max(run.megabytes for run in runs)
+
+
+def main(corpus: Path, peer: Path, similarity: Path, analogies: Path) -> None:
+    threads = real_cores()
+    shared = {
+        "window": WINDOW,
+        "dim": DIM,
+        "epochs": EPOCHS,
+        "min_count": MIN_COUNT,
+        "x_max": X_MAX,
+    }
+    shared |= {"similarity": str(similarity.resolve()), "analogies": str(analogies.resolve())}
+    entries = {
+        "stanford": {"pretrained": "stanford.txt"},
+        "restyle": {"corpus": "tokens.txt", "tokens": "spaces"},
+        "restyle_raw": {"corpus": str(corpus.resolve())},
+    }
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_tokens(corpus, folder / "tokens.txt")
+        figures = stanford(peer.resolve(), folder, threads)
+        heading(f"{threads} threads", "Text to vectors, s", "An epoch, s", "MB", "Scores")
+        for entry in entries:
+            target = f"results/vectors/{entry}/vectors.txt"
+            run = build(folder, {"glove": shared, "vectors": entries}, target, threads)
+            if epochs := re.findall(r"epoch \d+ of .*, ([\d.]+) s", run.output):
+                figures = (run.seconds, mean(map(float, epochs)), run.megabytes)
+            metrics = read_json((folder / target).with_name("metrics.json"))
+            scores = {file: found["spearman"] for file, found in metrics["similarity"].items()}
+            scores["analogies"] = list(metrics["analogies"].values())[-1]["accuracy"]
+            row(entry, *figures, ", ".join(f"{k} {100 * v:.1f}" for k, v in scores.items()))
+
+
+if __name__ == "__main__":
+    typer.run(main)

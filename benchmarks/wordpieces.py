@@ -1,0 +1,57 @@
+"""Word pieces beside the recipe of arXiv 2010.11869, which here gets a sparse T.
+
+python benchmarks/wordpieces.py VECTORS CORPUS
+"""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import typer
+from common import build, heading, row
+from scipy import sparse
+
+from restyle.config.load import load_config
+from restyle.files import read_json
+from restyle.vectors.fit_pieces import errors, held_out, objective
+from restyle.vectors.store import Table
+
+STEPS, BATCH, RATE = 10_000, 5000, 1e-4
+
+
+def reference(matrix: sparse.csr_array, frequencies: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """SGD on the summed L1 loss from U[0, 1), with words drawn by frequency and repeats as one."""
+    rng, matrix = np.random.default_rng(0), matrix.minimum(1)
+    pieces = rng.random((matrix.shape[1], vectors.shape[1]), np.float32)
+    bounds = frequencies.cumsum()
+    for _ in range(STEPS):
+        rows = bounds.searchsorted(rng.integers(bounds[-1], size=BATCH), side="right")
+        batch = matrix[rows]
+        pieces += RATE * (batch.T @ np.sign(vectors[rows] - batch @ pieces))
+    return pieces
+
+
+def main(vectors: Path, corpus: Path) -> None:
+    config = {"vectors": {"given": {"pretrained": str(vectors.resolve())}}}
+    config["wordpieces"] = {"fit": {"vectors": "given", "corpus": str(corpus.resolve())}}
+    with tempfile.TemporaryDirectory() as name:
+        folder, result = Path(name), Path(name, "results/wordpieces/fit")
+        run = build(folder, config, "results/wordpieces/fit/vectors.txt")
+        ours = read_json(result / "metrics.json")
+        heading(f"{ours['words']} words", "Cost", "Objective", "Held-out words")
+        row("restyle, from the files", run, ours["objective"], ours["held_out"])
+
+        matrix = sparse.load_npz(result / "work/split/matrix.npz")
+        frequencies = np.load(result / "work/split/frequencies.npy")
+        table, started = Table(result / "model").matrix, time.perf_counter()
+        loss = objective(matrix, frequencies, table, reference(matrix, frequencies, table))
+        seconds = time.perf_counter() - started
+        held = held_out(matrix, frequencies, load_config(config).wordpieces["fit"])
+        frequencies[held] = 0
+        guesses = matrix[held] @ reference(matrix, frequencies, table)
+        row("The recipe, one fit", f"{seconds:.0f} s", loss, errors(guesses, table[held]))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,10 @@
+from pathlib import Path
+
+from restyle.config.vectors import Vocabulary
+from restyle.stage import stage
+from restyle.vectors.vocabulary import build_vocabulary
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+
+with stage(snakemake):
+    build_vocabulary(Vocabulary(**params.settings), Path(made.vocabulary), Path(made.tokens))

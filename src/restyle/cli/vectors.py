@@ -1,0 +1,55 @@
+"""`restyle similar`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from restyle.cli.streams import (
+    AsJson,
+    Encoding,
+    FileOption,
+    ModelPath,
+    Texts,
+    line_batches,
+    print_json,
+    set_output,
+)
+
+if TYPE_CHECKING:
+    from restyle.vectors.similar import Neighbours
+
+
+def similar(
+    model: ModelPath,
+    texts: Texts = None,
+    file: FileOption = None,
+    top: Annotated[int, Option(min=1, help="How many neighbours.")] = 10,
+    pieces: Annotated[bool, Option("--pieces", help="Answer with word pieces.")] = False,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """Find the words nearest to a word, or to a sum such as "king - man + woman"."""
+    from restyle.vectors.similar import Neighbours, UnknownWord, Vectors
+
+    vectors, unknown = Vectors.load(model), []
+
+    def answer(queries: list[str]) -> list["Neighbours"]:
+        """An unknown word gets an empty answer, and the others go on."""
+        try:
+            return vectors.similar(queries, top, pieces)
+        except UnknownWord as error:
+            if len(queries) > 1:
+                return [found for query in queries for found in answer([query])]
+            unknown.append(error)
+            print(f"Error: {error}", file=sys.stderr)
+            return [Neighbours(queries[0], [], [])]
+
+    set_output()
+    for batch in line_batches(texts, file, encoding):
+        for found in answer([line.removeprefix("\ufeff") for line, _ in batch]):
+            shown = (f"{w} {s:.2f}" for w, s in zip(found.words, found.scores, strict=True))
+            print_json(vars(found)) if as_json else print(", ".join(shown))
+        sys.stdout.flush()
+    if unknown:
+        raise Exit(1)

@@ -1,0 +1,21 @@
+"""How many threads are worth running."""
+
+import math
+import os
+from pathlib import Path
+
+import psutil
+
+CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+
+
+def real_cores(most: int = 10**6) -> int:
+    """Physical cores, less those that an affinity mask or a container's quota withholds."""
+    limits = [most, psutil.cpu_count(logical=False) or os.cpu_count() or 1]
+    if hasattr(os, "sched_getaffinity"):
+        limits.append(len(os.sched_getaffinity(0)))
+    if CPU_QUOTA.exists():
+        quota, period = CPU_QUOTA.read_text().split()
+        if quota != "max":
+            limits.append(math.ceil(int(quota) / int(period)))
+    return min(limits)

@@ -1,0 +1,103 @@
+"""Word similarity and analogies. Items with an unknown word are left out, and coverage says so."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from restyle.config.base import File
+from restyle.config.vectors import Benchmarks
+from restyle.errors import UserError
+from restyle.locations import folder_files
+from restyle.reading import read_lines
+from restyle.vectors.store import Table
+from restyle.vectors.text_format import NUMBER
+
+SEPARATOR = re.compile(r"\s*[\t,;|]\s*")
+MAX_HEADING = 3  # Lines above the data.
+
+
+def evaluate(table: Table, files: Benchmarks) -> dict[str, Any]:
+    """Scores and coverage run from 0 to 1; Spearman's correlation, from -1."""
+    pairs = {name: _similarity(table, file) for name, file in _named(files.similarity)}
+    answers = {name: _answers(table, file) for name, file in _named(files.analogies)}
+    if len(answers) > 1:
+        answers["all"] = np.concatenate(list(answers.values()))
+    return {
+        "words": len(table.words),
+        "dim": table.matrix.shape[1],
+        "similarity": pairs,
+        "analogies": {name: _accuracy(own) for name, own in answers.items()},
+    }
+
+
+def _named(files: Iterable[File]) -> Iterator[tuple[str, File]]:
+    """A folder stands for its files. Each goes by its stem, or its path where that is taken."""
+    taken = {"all"}
+    for given in files:
+        paths = folder_files(given.local)
+        for file in [given.model_copy(update={"path": str(path)}) for path in paths] or [given]:
+            stem = PurePosixPath(file.member or file.path).stem
+            yield (str(file) if stem in taken else stem), file
+            taken.add(stem)
+
+
+def _items(file: File) -> Iterator[tuple[int, list[str]]]:
+    for number, line in read_lines(file).items():
+        fields = SEPARATOR.split(line) if SEPARATOR.search(line) else line.split()
+        if line[0] not in "#:" and any(fields):
+            yield number, [field.strip('"') for field in fields if field]
+
+
+def _similarity(table: Table, file: File) -> dict[str, Any]:
+    """Two words, then their rating: the first number on the line."""
+    rows, ratings, total = [], [], 0
+    for place, (number, fields) in enumerate(_items(file)):
+        rating = next(filter(NUMBER.fullmatch, fields[2:]), None)
+        if rating is None and (total or place >= MAX_HEADING):
+            raise UserError(f"{file}, line {number}: expected two words and a rating.")
+        if rating is not None:
+            total += 1
+            if None not in (pair := [table.find(word) for word in fields[:2]]):
+                rows.append(pair)
+                ratings.append(float(rating))
+    if not total:
+        raise UserError(f"{file} has no line with two words and a rating.")
+    units = table.units(np.array(rows, int).reshape(-1, 2))
+    ranks = [_ranks(np.array(ratings)), _ranks((units[:, 0] * units[:, 1]).sum(1))]
+    varied = all(len(set(own)) > 1 for own in ranks)
+    spearman = round(float(np.corrcoef(ranks)[0, 1]), 4) if varied else None
+    return {"spearman": spearman, "coverage": round(len(rows) / total, 4), "items": total}
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    """Ties share a rank. Importing scipy.stats for this would take longer than the evaluation."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - (counts - 1) / 2)[places]
+
+
+def _answers(table: Table, file: File) -> np.ndarray:
+    """For each `a b c d`: 1 if d is nearest to b - a + c, 0 if not, NaN if a word is unknown."""
+    questions = []
+    for number, fields in _items(file):
+        if len(fields) != 4:
+            raise UserError(f"{file}, line {number}: expected four words, as in: boy girl he she")
+        questions.append([table.find(word) for word in fields])
+    known = np.array([None not in question for question in questions], bool)
+    rows = np.array([question for question in questions if None not in question], int).reshape(
+        -1, 4
+    )
+    a, b, c = (table.units(rows[:, place]) for place in range(3))
+    found = table.nearest(b - a + c, rows[:, :3].tolist(), top=1)
+    answers = np.full(len(questions), np.nan)
+    answers[known] = [right in best for right, (best, _) in zip(rows[:, 3], found, strict=True)]
+    return answers
+
+
+def _accuracy(answers: np.ndarray) -> dict[str, Any]:
+    known = answers[~np.isnan(answers)]
+    accuracy = round(float(known.mean()), 4) if len(known) else None
+    coverage = round(len(known) / max(1, len(answers)), 4)
+    return {"accuracy": accuracy, "coverage": coverage, "items": len(answers)}

@@ -1,0 +1,127 @@
+"""Fit the pieces' vectors E' to minimise the frequency-weighted sum of |E - T E'|.
+
+This is section 4.2 of arXiv 2010.11869. Each dimension is its own least-absolute-deviations
+problem, solved by reweighted least squares, a piece at a time. Residuals under a threshold count as
+squares, and the threshold shrinks with each sweep, since plain L1 would trap such a descent.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numba import float32, njit
+from scipy import sparse
+
+from restyle.config.vectors import PieceFitting
+from restyle.progress import progress
+
+LANES = 16  # Dimensions solved together: one cache line for each word.
+THRESHOLDS = (1.0, 1e-3)  # First and last, as shares of the vectors' mean magnitude.
+OVERSHOOT = 1.7  # Any step under twice the best one still lowers the objective.
+MAX_HELD_OUT = 5000
+
+
+def fit_pieces(
+    matrix: sparse.csr_array,
+    frequencies: np.ndarray,
+    vectors: np.ndarray,
+    settings: PieceFitting,
+    threads: int,
+) -> tuple[np.ndarray, np.ndarray, dict[str, Any]]:
+    """The pieces' vectors, which of them some word trains, and the figures for `metrics.json`."""
+    sizes = matrix.sum(1)
+    weights = (frequencies + settings.smoothing) * (sizes > 0)
+    held = held_out(matrix, frequencies, settings)
+    metrics: dict[str, Any] = {"words": len(sizes), "unspellable_words": int((sizes == 0).sum())}
+    if len(held):
+        partial = weights.copy()
+        partial[held] = 0
+        guesses = matrix[held] @ solve(matrix, partial, vectors, settings.sweeps, threads)
+        metrics["held_out"] = errors(guesses, vectors[held])
+    pieces, trained = (
+        solve(matrix, weights, vectors, settings.sweeps, threads),
+        weights @ matrix > 0,
+    )
+    metrics |= {"pieces": len(trained), "trained_pieces": int(trained.sum())}
+    return pieces, trained, metrics | {"objective": objective(matrix, frequencies, vectors, pieces)}
+
+
+def held_out(
+    matrix: sparse.csr_array, frequencies: np.ndarray, settings: PieceFitting
+) -> np.ndarray:
+    """Some of the corpus's words that have several pieces."""
+    several = np.flatnonzero((matrix.sum(1) > 1) & (frequencies > 0))
+    count = min(MAX_HELD_OUT, int(settings.holdout * len(several)))
+    return np.sort(np.random.default_rng(settings.seed).permutation(several)[:count])
+
+
+def objective(
+    matrix: sparse.csr_array, frequencies: np.ndarray, vectors: np.ndarray, pieces: np.ndarray
+) -> float:
+    """The L1 distance from a word to the sum of its pieces, averaged over the corpus's tokens."""
+    rows = np.flatnonzero(frequencies * matrix.sum(1))
+    distances = np.abs(vectors[rows] - matrix[rows] @ pieces).sum(1)
+    return round(float(np.average(distances, weights=frequencies[rows])), 5)
+
+
+def errors(guesses: np.ndarray, truths: np.ndarray) -> dict[str, float]:
+    norms = np.linalg.norm(guesses, axis=1) * np.linalg.norm(truths, axis=1)
+    figures = {
+        "l1": np.abs(guesses - truths).sum(1),
+        "l1_of_zeros": np.abs(truths).sum(1),
+        "cosine": (guesses * truths).sum(1) / norms.clip(1e-12),
+    }
+    return {"words": len(truths)} | {k: round(float(v.mean()), 4) for k, v in figures.items()}
+
+
+def solve(
+    matrix: sparse.csr_array, weights: np.ndarray, vectors: np.ndarray, sweeps: int, threads: int
+) -> np.ndarray:
+    rows = np.flatnonzero(weights)
+    columns, own = matrix[rows].tocsc(), weights[rows].astype(np.float32)
+    scale = max(1e-12, float(np.abs(vectors[rows[:10_000]]).mean()))
+    thresholds = scale * np.geomspace(*THRESHOLDS, sweeps, dtype=np.float32)
+
+    def solve_lanes(first: int) -> np.ndarray:
+        residuals = np.zeros((len(rows), LANES), np.float32)
+        width = min(LANES, vectors.shape[1] - first)
+        residuals[:, :width] = vectors[rows, first : first + width]
+        pieces = np.zeros((matrix.shape[1], LANES), np.float32)
+        for threshold in thresholds:
+            _sweep(columns.indptr, columns.indices, columns.data, own, threshold, residuals, pieces)
+        return pieces[:, :width]
+
+    firsts = range(0, vectors.shape[1], LANES)
+    with ThreadPoolExecutor(threads) as pool:
+        return np.hstack(
+            list(progress(pool.map(solve_lanes, firsts), "fitting", total=len(firsts)))
+        )
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _sweep(
+    starts: np.ndarray,
+    words: np.ndarray,
+    times: np.ndarray,
+    weights: np.ndarray,
+    threshold: float,
+    residuals: np.ndarray,
+    pieces: np.ndarray,
+) -> None:
+    step, mass = np.empty(LANES, np.float32), np.empty(LANES, np.float32)
+    for piece in range(len(pieces)):
+        step[:], mass[:] = 0, 1e-30
+        for at in range(starts[piece], starts[piece + 1]):
+            word, repeats = np.uint32(words[at]), times[at]
+            weight = weights[word] * repeats
+            for k in range(residuals.shape[1]):
+                pull = weight / max(abs(residuals[word, k]), threshold)
+                step[k] += pull * residuals[word, k]
+                mass[k] += pull * repeats
+        for k in range(LANES):
+            step[k] *= float32(OVERSHOOT) / mass[k]
+            pieces[piece, k] += step[k]
+        for at in range(starts[piece], starts[piece + 1]):
+            word, repeats = np.uint32(words[at]), times[at]
+            for k in range(residuals.shape[1]):
+                residuals[word, k] -= repeats * step[k]

@@ -1,0 +1,139 @@
+"""Train GloVe (Pennington, Socher and Manning, 2014) with AdaGrad.
+
+Tiles whose two groups have the same sum, modulo GROUPS, share no word. Threads take such tiles side
+by side, so they need no locks, and the result is the same on any number of them. A vector has
+one AdaGrad accumulator, the mean of those that Stanford's program keeps for its coordinates.
+"""
+
+import logging
+import math
+import time
+from pathlib import Path
+
+import numba
+import numpy as np
+from numba import float32, njit, prange
+
+from restyle.checkpoints import Checkpoint
+from restyle.config.vectors import GloveTraining
+from restyle.errors import UserError
+from restyle.vectors.cooccur import GROUPS, load_pairs
+
+log = logging.getLogger(__name__)
+
+LANES = 16  # Vectors are padded with zeros to whole SIMD registers.
+BIAS, BIAS_SQUARES, SQUARES = range(3)
+FAST = {"reassoc", "contract", "arcp", "afn", "nsz"}  # All of fastmath that lets a NaN show.
+
+
+def train_glove(
+    counts: Path,
+    words: int,
+    settings: GloveTraining,
+    threads: int,
+    checkpoint: Checkpoint | None = None,
+) -> tuple[np.ndarray, dict[str, object]]:
+    """Each word's vector, and a record of the training.
+
+    The vector is the sum of the word's two, averaged over the last quarter of the epochs to take
+    out the noise of the last steps.
+    """
+    numba.set_num_threads(min(threads, numba.config.NUMBA_NUM_THREADS))  # type: ignore[attr-defined]
+    pairs, tiles = load_pairs(counts)
+    state, losses = checkpoint.restore() if checkpoint else ({}, [])
+    state = state or _start(words, settings)
+    vectors = state["vectors"] = _aligned(state["vectors"])
+    constants = np.array([settings.x_max, settings.alpha, settings.rate, settings.dim], np.float32)
+    averaged = -(-settings.epochs // 4)
+    for epoch in range(len(losses), settings.epochs):
+        started, total = time.perf_counter(), np.zeros((GROUPS, 2))
+        for turn in np.random.default_rng([settings.seed, epoch]).permutation(GROUPS):
+            lower = np.flatnonzero(np.arange(GROUPS) <= (turn - np.arange(GROUPS)) % GROUPS)
+            own = lower * GROUPS + (turn - lower) % GROUPS
+            _turn(pairs, tiles[own], tiles[own + 1], vectors, state["scalars"], constants, total)
+        losses.append(total[:, 0].sum() / total[:, 1].sum())
+        seconds = time.perf_counter() - started
+        if not (math.isfinite(losses[-1]) and np.isfinite(vectors).all()):
+            raise UserError(f"GloVe diverged in epoch {epoch + 1}. Lower its `rate` in the config.")
+        log.info(
+            "epoch %d of %d: loss %.5f, %.2f s", epoch + 1, settings.epochs, losses[-1], seconds
+        )
+        if settings.epochs - epoch <= averaged:
+            state["mean"] += vectors.sum(2) / averaged
+        if checkpoint and checkpoint.due:
+            checkpoint.save(state, losses)
+    summed = state["mean"][..., : settings.dim].swapaxes(0, 1).reshape(-1, settings.dim)
+    return summed[:words], {"losses": losses, "pairs": len(pairs)}
+
+
+def _start(words: int, settings: GloveTraining) -> dict[str, np.ndarray]:
+    """Arrays are indexed by group, by place in the group, and by word (0) or context (1)."""
+    shape, dim = (GROUPS, -(-words // GROUPS), 2), settings.dim
+    vectors = np.zeros((*shape, -(-dim // LANES) * LANES), np.float32)
+    chance = np.random.default_rng(settings.seed).random((*shape, dim), np.float32)
+    vectors[..., :dim] = (chance - 0.5) / dim
+    scalars = np.tile(np.array([0, 1, 1, 0], np.float32), (*shape, 1))
+    return {"vectors": vectors, "scalars": scalars, "mean": np.zeros_like(vectors[:, :, 0])}
+
+
+def _aligned(array: np.ndarray) -> np.ndarray:
+    """A copy that starts on a cache line, so that no load straddles two."""
+    room = np.empty(array.size + LANES, array.dtype)
+    copy = room[-room.ctypes.data // 4 % LANES :][: array.size].reshape(array.shape)
+    copy[:] = array
+    return copy
+
+
+@njit(cache=True, parallel=True)
+def _turn(
+    pairs: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    vectors: np.ndarray,
+    scalars: np.ndarray,
+    constants: np.ndarray,
+    total: np.ndarray,
+) -> None:
+    for tile in prange(len(starts)):  # type: ignore[attr-defined]
+        _tile(pairs[starts[tile] : ends[tile]], vectors, scalars, constants, total[tile])
+
+
+@njit(cache=True, nogil=True, fastmath=FAST, error_model="numpy")
+def _tile(
+    pairs: np.ndarray,
+    vectors: np.ndarray,
+    scalars: np.ndarray,
+    constants: np.ndarray,
+    total: np.ndarray,
+) -> None:
+    """A step for each pair, both ways round. It adds their loss and their number to `total`."""
+    log_max, alpha, rate, dim = math.log(constants[0]), constants[1], constants[2], constants[3]
+    loss, steps = 0.0, 0
+    for pair in pairs:
+        a, i = np.uint32(pair.row % GROUPS), np.uint32(pair.row // GROUPS)
+        b, j = np.uint32(pair.column % GROUPS), np.uint32(pair.column // GROUPS)
+        target = math.log(pair.count)
+        weight = math.exp(alpha * min(target - log_max, float32(0)))
+        for side in range(1 if pair.row == pair.column else 2):
+            one, other = vectors[a, i, side], vectors[b, j, 1 - side]
+            ones, others = scalars[a, i, side], scalars[b, j, 1 - side]
+            dot = one_size = other_size = float32(0)
+            for k in range(len(one)):
+                dot += one[k] * other[k]
+                one_size += one[k] * one[k]
+                other_size += other[k] * other[k]
+            error = dot + ones[BIAS] + others[BIAS] - target
+            slope = weight * error
+            one_step = rate * slope / math.sqrt(ones[SQUARES])
+            other_step = rate * slope / math.sqrt(others[SQUARES])
+            for k in range(len(one)):
+                one[k], other[k] = one[k] - one_step * other[k], other[k] - other_step * one[k]
+            ones[SQUARES] += (rate * slope) ** 2 * other_size / dim
+            others[SQUARES] += (rate * slope) ** 2 * one_size / dim
+            ones[BIAS] -= slope / math.sqrt(ones[BIAS_SQUARES])
+            others[BIAS] -= slope / math.sqrt(others[BIAS_SQUARES])
+            ones[BIAS_SQUARES] += slope * slope
+            others[BIAS_SQUARES] += slope * slope
+            loss, steps = loss + slope * error / 2, steps + 1
+    total[0] += loss
+    total[1] += steps

@@ -1,0 +1,114 @@
+"""Neighbours, analogies and vectors for any word."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, overload
+
+import numpy as np
+
+from restyle.errors import UserError
+from restyle.manifest import open_model
+from restyle.vectors.store import Table
+
+SIGNS = {"+": 1, "-": -1, "−": -1}
+SUGGESTED_FROM = 100_000  # The commonest words.
+
+
+class UnknownWord(UserError):
+    """The message suggests other spellings."""
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    query: str
+    words: list[str]
+    scores: list[float]  # Cosines.
+
+
+class Vectors:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._table = folder, Table(folder)
+        self._pieces = Table(folder / "pieces") if (folder / "pieces").exists() else None
+        self.words, self.dim = self._table.words, self._table.matrix.shape[1]
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """`path` is a result folder of vectors or word pieces, or the `model/` folder from one."""
+        return cls(open_model(path, "vectors")[0])
+
+    def __contains__(self, word: str) -> bool:
+        return self._table.find(word) is not None
+
+    def vector(self, word: str) -> np.ndarray:
+        """The word's own vector or, with word pieces, the sum of its pieces' if it has none."""
+        if (row := self._table.find(word)) is not None:
+            return self._table.matrix[row].copy()
+        if self._pieces and (rows := self._piece_rows(word, self._pieces)):
+            return self._pieces.matrix[rows].sum(0)
+        known = (w for w in self.words[:SUGGESTED_FROM] if abs(len(w) - len(word)) < 3)
+        near = get_close_matches(word.lower(), known, cutoff=0.7) if len(word) < 50 else []
+        hint = f" Did you mean: {', '.join(near)}?" if near else ""
+        raise UnknownWord(f"'{word[:50]}' is not in the vocabulary.{hint}")
+
+    @overload
+    def similar(self, query: str, top: int = ..., pieces: bool = ...) -> Neighbours: ...
+    @overload
+    def similar(self, query: list[str], top: int = ..., pieces: bool = ...) -> list[Neighbours]: ...
+    def similar(
+        self, query: str | list[str], top: int = 10, pieces: bool = False
+    ) -> Neighbours | list[Neighbours]:
+        """The words nearest to a word, or to a sum such as `king - man + woman`, bar its own.
+
+        With `pieces`, the answers are word pieces.
+        """
+        table = self._pieces if pieces else self._table
+        if table is None:
+            raise UserError("These vectors have no word pieces. Name a result in wordpieces/.")
+        if top < 1:
+            raise UserError("Ask for one neighbour or more.")
+        queries = [query] if isinstance(query, str) else list(query)
+        terms = [self._terms(each) for each in queries]
+        sums = np.zeros((len(queries), self.dim), np.float32)
+        for total, own in zip(sums, terms, strict=True):
+            for sign, word in own:
+                total += sign * (found := self.vector(word)) / (np.linalg.norm(found) or 1)
+        barred = [[row for _, w in own if (row := table.find(w)) is not None] for own in terms]
+        answers = [
+            Neighbours(
+                each, [table.words[row] for row in rows], scores.astype(float).round(4).tolist()
+            )
+            if own
+            else Neighbours(each, [], [])
+            for each, own, (rows, scores) in zip(
+                queries, terms, table.nearest(sums, barred, top), strict=True
+            )
+        ]
+        return answers[0] if isinstance(query, str) else answers
+
+    def analogy(self, a: str, b: str, c: str, top: int = 10) -> Neighbours:
+        """`a` is to `b` as `c` is to what?"""
+        return self.similar(f"{b} - {a} + {c}", top)
+
+    def _terms(self, query: str) -> list[tuple[int, str]]:
+        if query in self:  # It may be a sign, or hold spaces.
+            return [(1, query)]
+        words = query.split()
+        signed = zip(["+", *words], words, strict=False)
+        return [(SIGNS.get(before, 1), word) for before, word in signed if word not in SIGNS]
+
+    def _piece_rows(self, word: str, pieces: Table) -> list[int]:
+        """None unless every piece is trained."""
+        from restyle.vectors.spelling import split_words
+
+        if word in pieces.rows:
+            return [pieces.rows[word]]
+        names = list(map(self._tokenizer.id_to_token, split_words(self._tokenizer, [word])[0]))
+        return [pieces.rows[name] for name in names] if set(names) <= pieces.rows.keys() else []
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        return Tokenizer.from_file(str(self._folder / "tokenizer.json"))

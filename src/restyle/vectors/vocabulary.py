@@ -1,0 +1,119 @@
+"""Turn a corpus into a vocabulary, and into a file of word numbers that counting can stream."""
+
+import html
+import logging
+import re
+import tempfile
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from struct import pack
+
+import numpy as np
+import regex
+
+from restyle.config.vectors import Tokenising, Vocabulary
+from restyle.errors import UserError
+from restyle.files import atomic, write_json
+from restyle.progress import progress
+from restyle.vectors.corpus import blocks
+
+log = logging.getLogger(__name__)
+
+BREAK = -1  # In the file of word numbers: no window reaches across it.
+MARK = "\0"  # Stands for a break in text, which can hold no NUL of its own.
+CACHED_RUNS = 500_000
+BATCH = 2**20  # Tokens.
+PARAGRAPH_END = re.compile(r"\n\s*\n")
+WORD = regex.compile(
+    r"""
+    <br(?:/?>|$)
+  | (   <\w+> | n't\b | (?:(?<=\w)|^)'(?:s|m|d|re|ve|ll)\b       # <unk>, and endings as in GloVe 6B
+      | \d+(?:[.,:]\d+)+\b
+      | \w+?(?=n't\b) | \w+(?:-\w+|'(?!(?:s|m|d|re|ve|ll)\b)\w+)*
+    )
+    """,
+    regex.VERBOSE | regex.IGNORECASE,
+)
+
+
+def words_of(run: str, settings: Tokenising) -> list[str]:
+    """The tokens in a run of characters between spaces."""
+    run = run.lower() if settings.lowercase else run
+    if settings.tokens == "spaces":
+        return [run]
+    if run.isascii() and run.isalnum():
+        return [run]
+    found = WORD.findall(unicodedata.normalize("NFC", html.unescape(run)).replace("’", "'"))
+    return [word for marked in found if (word := marked.strip("_"))]  # _Italics_ in plain text.
+
+
+class Numbering(dict[str, bytes]):
+    """Each run's word numbers, packed. Runs repeat, so few of them meet the regular expression."""
+
+    def __init__(self, settings: Tokenising) -> None:
+        self.settings, self.words = settings, {MARK: 0}
+        self.counts = np.zeros(1, np.int64)
+
+    def __missing__(self, run: str) -> bytes:
+        if len(self) >= CACHED_RUNS:
+            self.clear()
+        words = [MARK] if run == MARK else words_of(run, self.settings)
+        numbers = [self.words.setdefault(word, len(self.words)) for word in words]
+        self[run] = packed = pack(f"{len(numbers)}i", *numbers)
+        return packed
+
+    def read(self, paragraphs: bool = False) -> Iterator[bytearray]:
+        """The corpus in batches of word numbers, in order of first sight. It fills `counts`."""
+        batch, spaced = bytearray(), f" {MARK} "
+        for text in progress(blocks(self.settings.corpus), "reading", unit="block"):
+            text = PARAGRAPH_END.sub(spaced, text) if paragraphs else text.replace("\n", spaced)
+            batch += b"".join(map(self.__getitem__, text.split()))
+            if len(batch) >= 4 * BATCH:
+                yield self._tally(batch)
+                batch = bytearray()
+        yield self._tally(batch)
+
+    def _tally(self, batch: bytearray) -> bytearray:
+        counts = np.bincount(np.frombuffer(batch, np.int32), minlength=len(self.words))
+        counts[: len(self.counts)] += self.counts
+        self.counts, counts[0] = counts, 0
+        return batch
+
+
+def word_counts(settings: Tokenising) -> dict[str, int]:
+    numbering = Numbering(settings)
+    for _ in numbering.read():
+        pass
+    return dict(zip(numbering.words, numbering.counts.tolist(), strict=True))
+
+
+def build_vocabulary(settings: Vocabulary, vocabulary: Path, tokens: Path) -> None:
+    """`vocabulary` gets the words, commonest first, and `tokens` the corpus less rare words."""
+    numbering = Numbering(settings)
+    with atomic(tokens) as partial, tempfile.TemporaryFile(dir=tokens.parent) as first:
+        first.writelines(numbering.read(settings.boundary == "paragraph"))
+        counts, words = numbering.counts, list(numbering.words)
+        kept = np.argsort(-counts, kind="stable")[: (counts >= settings.min_count).sum()]
+        kept = kept[: settings.max_words]
+        if len(kept) < 2:
+            raise UserError(
+                f"The corpus has {counts.sum()} tokens, and under two words occur "
+                f"{settings.min_count} times. Give more text, or lower `min_count`."
+            )
+        ranks = np.full(len(words), BREAK - 1, np.int32)
+        ranks[kept], ranks[0] = np.arange(len(kept)), BREAK
+        first.seek(0)
+        with partial.open("wb") as second:
+            while batch := first.read(4 * BATCH):
+                numbers = ranks[np.frombuffer(batch, np.int32)]
+                second.write(numbers[numbers >= BREAK].tobytes())
+
+    total, covered = int(counts.sum()), int(counts[kept].sum())
+    log.info(
+        "Kept %d of %d words, which are %d of %d tokens.", len(kept), len(words) - 1, covered, total
+    )
+    if covered < total / 2:
+        log.warning("Most tokens are too rare to keep. Text with no spaces must be split first.")
+    found = {"words": [words[i] for i in kept], "counts": counts[kept].tolist(), "tokens": total}
+    write_json(vocabulary, found)

@@ -1,0 +1,112 @@
+"""GloVe and word pieces: each rule alone, and what users do with the results."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from safetensors.numpy import load_file
+from samples import THINGS, everything
+from scipy import sparse
+from tokenizers import Tokenizer
+
+import restyle
+from restyle.style.retrieve import Retriever
+from restyle.vectors.cooccur import load_pairs
+from restyle.vectors.store import Table
+
+MINE, THEIRS = "results/vectors/mine", "results/vectors/theirs"
+PIECES = "results/wordpieces/pieces"
+
+
+def test_build_vocabulary(built):
+    found = json.loads(built.alone("build_vocabulary", f"{MINE}/work/vocabulary.json").read_text())
+    assert found["words"][0] == "the" and found["counts"][0] == 300
+    assert found["tokens"] == sum(len(text.split()) for text in everything())
+
+
+def test_count_pairs(built):
+    pairs, tiles = load_pairs(built.alone("count_pairs", f"{MINE}/work/pairs"))
+    assert tiles[-1] == len(pairs) > 100 and pairs["count"].max() == 150  # `i found`
+
+
+def test_train_glove(built):
+    before = Table(built / f"{MINE}/model").matrix
+    assert np.array_equal(Table(built.alone("train_glove", f"{MINE}/work/trained")).matrix, before)
+
+
+def test_read_vectors(built):
+    table = Table(built.alone("read_vectors", f"{THEIRS}/work/pretrained"))
+    assert table.words[:3] == ["soup", ". . .", "<b>"] and table.matrix[0].tolist() == [1, 0, 0]
+
+
+def test_evaluate_vectors(built):
+    path = built.alone("evaluate_vectors", f"{THEIRS}/vectors.txt")
+    loaded = KeyedVectors.load_word2vec_format(path)
+    assert loaded["soup"].tolist() == [1, 0, 0] and ".\xa0.\xa0." in loaded
+    report = (built / f"{THEIRS}/report.html").read_text()
+    assert "&lt;b&gt;" in report and "<b>" not in report and "<text" in report
+    metrics = json.loads((built / f"{MINE}/metrics.json").read_text())
+    assert metrics["similarity"]["pairs"] == {"spearman": 1, "coverage": 0.6667, "items": 3}
+
+
+def test_split_words(built):
+    folder = built.alone("split_words", f"{PIECES}/work/split")
+    matrix, words = sparse.load_npz(folder / "matrix.npz"), Table(built / f"{THEIRS}/model").words
+    piece = Tokenizer.from_file(str(folder / "tokenizer.json")).token_to_id
+    assert matrix[words.index("bedss"), piece("##s")] == 2
+    assert matrix[[words.index("猫")]].nnz == 0
+    assert np.load(folder / "frequencies.npy")[0] == 60
+
+
+def test_fit_pieces(built):
+    stored = load_file(built.alone("fit_pieces", f"{PIECES}/embeddings.safetensors"))
+    tokenizer = Tokenizer.from_file(str(built / f"{PIECES}/model/tokenizer.json"))
+    assert stored["embeddings"].shape == (tokenizer.get_vocab_size(), 3)
+    assert stored["embeddings"][tokenizer.token_to_id("##s")] == pytest.approx([0, 0, 1], abs=0.02)
+    trained = [tokenizer.id_to_token(row) for row in np.flatnonzero(stored["trained"])]
+    assert "##s" in trained and not {"[UNK]", "pizza"} & {*trained}
+    assert (
+        KeyedVectors.load_word2vec_format(built / f"{PIECES}/vectors.txt").index_to_key == trained
+    )
+
+
+def test_retrieve_by_vectors(built):
+    built.change("corpora.reviews.retrieve", {"vectors": "mine"})
+    folder = "results/reviews/work/index_with_vectors"
+    built.build(folder, "--allowed-rules", "retrieve_by_vectors")
+    retriever = Retriever(built / folder)
+    assert retriever.word_vectors.any(1).all()
+    [row] = retriever.nearest([("our", "soup", "is")], 1)
+    assert row in retriever.rows[1]
+    assert built.planned("results/reviews/outputs.csv") == {
+        "bundle",
+        "generate",
+        "evaluate",
+        "publish",
+    }
+
+
+def test_similar(trained, tmp_path):
+    vectors = restyle.Vectors.load(shutil.copytree(trained / f"{MINE}/model", tmp_path / "model"))
+    assert set(vectors.similar("Soup", top=3).words) <= set(THINGS) - {"soup"}
+    assert [len(found.words) for found in vectors.similar(["soup", " "], top=2)] == [2, 0]
+    assert restyle.Vectors.load(trained / THEIRS).analogy("soup", "soups", "bed").words[0] == "beds"
+
+
+def test_word_pieces_give_unknown_words_a_vector(trained):
+    vectors = restyle.Vectors.load(trained / PIECES)
+    assert "soupss" not in vectors and vectors.vector("soupss") == pytest.approx(
+        [1, 0, 2], abs=0.05
+    )
+    assert not {"[UNK]", "pizza"} & {*vectors.similar("soupss", 999, pieces=True).words}
+    with pytest.raises(restyle.UserError, match="not in the vocabulary"):
+        vectors.similar("pizza")
+
+
+def test_the_command_goes_on_after_an_unknown_word(trained):
+    lines = b"soupp\nsoups - soup + bed\n"
+    done = trained.restyle("similar", THEIRS, "--json", "--top", "1", stdin=lines, status=1)
+    assert [json.loads(line)["words"] for line in done.stdout.splitlines()] == [[], ["beds"]]
+    assert "Did you mean: soup" in done.stderr
