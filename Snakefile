@@ -10,6 +10,7 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/style.smk"
 include: "workflow/rules/classifier.smk"
 include: "workflow/rules/vectors.smk"
+include: "workflow/rules/dictionary.smk"
 
 
 rule demo:

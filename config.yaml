@@ -8,9 +8,10 @@ seed: 0
 style: {}
 # Overrides for every table's classifier, with the keys of presets.fast.classification.
 classification: {}
-# Likewise for every entry in `vectors`, and in `wordpieces`.
+# Likewise for every entry in `vectors`, in `wordpieces` and in `dictionaries`.
 glove: {}
 pieces: {}
+lookup: {}
 
 presets:
   fast:
@@ -106,6 +107,23 @@ presets:
       smoothing: 0.1  # Added to each word's count, so that words outside the corpus train too.
       sweeps: 60
       holdout: 0.05  # The share of multi-piece words that a first fit is tested on.
+    lookup:
+      method: search  # search: among the definitions | bilstm: regress onto word vectors
+      encoder: sentence-transformers/all-mpnet-base-v2  # Compares a description with each sense.
+      guesser: FacebookAI/roberta-base  # A masked language model that guesses the word, or null.
+      split_by: definition  # What is held out to test on. definition | row
+      max_queries: 1000  # Of each held-out split.
+      bilstm:  # The keys without a comment are as in style.classifier.
+        model: sentence-transformers/all-MiniLM-L6-v2
+        vectors: glove6b  # An entry in `vectors`.
+        hidden: 256  # In each direction.
+        examples: 150000
+        epochs: 50
+        batch: 64
+        rate: 2.0e-4
+        warmup: 0.05
+        dropout: 0.0
+        freeze_embeddings: true
 
   # The other presets say how they differ from fast.
   full:
@@ -126,6 +144,8 @@ presets:
       rate: 4.0e-5
       dropout: 0.1
       max_tokens: 512
+    lookup:
+      bilstm: {model: google-bert/bert-base-uncased, examples: null, epochs: 10, rate: 5.0e-5}
 
   paper:  # Sudhakar, Upadhyay and Maheswaran, EMNLP 2019.
     style:
@@ -167,6 +187,15 @@ presets:
       head: linear
       label_smoothing: 0.0
       freeze_embeddings: false
+    lookup:
+      method: bilstm
+      bilstm:
+        model: google-bert/bert-base-uncased
+        examples: null
+        rate: 2.0e-5
+        warmup: 0.0
+        dropout: 0.1
+        freeze_embeddings: false
 
 # Each classifier builds results/classifiers/NAME/metrics.json. For example:
 #
@@ -207,6 +236,12 @@ wordpieces:
     corpus:  # IMDB reviews, from Maas et al. 2011.
       path: https://ai.stanford.edu/~amaas/data/sentiment/aclImdb_v1.tar.gz
       sha256: c40f74a18d3b61f90feba1e17730e0d38e8b97c05fde7008942e91923d1658fe
+
+# Each builds results/dictionaries/NAME/metrics.json. docs/dictionary.md has all the keys.
+#
+#   jargon: {glossaries: [terms.csv], descriptions: [questions.csv]}
+dictionaries:
+  english: {wordnet: true}  # Princeton's WordNet 3.0, as NLTK serves it. Or name a copy.
 
 # Each corpus builds results/NAME/outputs.csv. Add your own in either form:
 #

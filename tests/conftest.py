@@ -1,15 +1,27 @@
 import http.server
+import os
 import re
 import shutil
 import subprocess
 import sys
 import threading
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 import yaml
 from hypothesis import settings
-from samples import QUALITIES, TARGETS, VECTORS, everything, make_models, sentences, tiny_settings
+from samples import (
+    GLOSSARY,
+    QUALITIES,
+    TARGETS,
+    VECTORS,
+    everything,
+    make_models,
+    sentences,
+    tiny_settings,
+)
 
 import restyle
 
@@ -52,6 +64,16 @@ class Project:
     def build(self, *arguments, status=0):
         done = self.restyle("run", "--cores", "8", *arguments, status=status)
         return done.stdout + done.stderr
+
+    @contextmanager
+    def started(self, target, signal):
+        """Build in the background, and send the signal to all of the build afterwards."""
+        command = [Path(sys.executable).with_name("restyle"), "run", "--cores", "8", target]
+        with subprocess.Popen(command, cwd=self.folder, start_new_session=True) as process:
+            try:
+                yield process
+            finally:
+                os.killpg(process.pid, signal)
 
     def planned(self, *arguments):
         """The rules that would run."""
@@ -97,6 +119,10 @@ def trained(tmp_path_factory, models):
     project.write("corpus.txt", everything())
     project.write("glove.txt", VECTORS)
     project.write("pairs.txt", ["soup bread 9", "soup very 1", "soup zebra 2"])
+    project.write("terms.csv", GLOSSARY)
+    project.write("asked.tsv", ["description\twords", "furniture to sleep on\tbed|cot", "x\tzebra"])
+    terms = {"glossaries": "terms.csv", "descriptions": "asked.tsv"}
+    lstm = terms | {"method": "bilstm", "bilstm": {"vectors": "mine"}}
     vectors = {"mine": {"corpus": "corpus.txt", "dim": 8, "epochs": 60, "similarity": "pairs.txt"}}
     pieces = {"vectors": "theirs", "corpus": "corpus.txt", "tokenizer": models["bert"]}
     project.configure(
@@ -105,6 +131,7 @@ def trained(tmp_path_factory, models):
         | {"classifiers": {"moods": {"table": "moods.csv", "label": "Mood"}}}
         | {"vectors": vectors | {"theirs": {"pretrained": "glove.txt"}}}
         | {"wordpieces": {"pieces": pieces}}
+        | {"dictionaries": {"terms": terms, "lstm": lstm}}
     )
     project.build(*TARGETS)
     return project
@@ -128,10 +155,13 @@ def server():
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
             site.requests += 1
+            site.visits.append((self.path, self.headers["User-Agent"], time.monotonic()))
             (site.answers.pop(0) if len(site.answers) > 1 else site.answers[0])(self)
 
-        def send(self, body, missing=0):
-            self.send_response(200)
+        def send(self, body, missing=0, status=200, headers=None):
+            self.send_response(status)
+            for name, value in (headers or {}).items():
+                self.send_header(name, value)
             self.send_header("Content-Length", str(len(body) + missing))
             self.end_headers()
             self.wfile.write(body)
@@ -141,6 +171,7 @@ def server():
 
     site = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     site.url, site.requests = f"http://127.0.0.1:{site.server_port}", 0
+    site.visits = []
     threading.Thread(target=site.serve_forever, args=(0.02,), daemon=True).start()
     yield site
     site.shutdown()

@@ -23,6 +23,24 @@ TARGETS = [
     "results/vectors/mine/vectors.txt",
     "results/vectors/theirs/vectors.txt",
     "results/wordpieces/pieces/vectors.txt",
+    "results/dictionaries/terms/metrics.json",
+    "results/dictionaries/lstm/metrics.json",
+]
+GLOSSARY = [
+    "Word;Definition;POS",
+    "soup;a hot liquid meal;n.",
+    "broth;A hot liquid meal.;noun",
+    "Soup;a hot liquid meal;n",
+    "bed;furniture to sleep on;n",
+    "bed;to plant in a garden;v",
+    "hot pot;a hot liquid meal shared at a table;n",
+    "sleep;<i>to rest</i>;v",
+    "nothing;;n",
+    *(
+        f"{word};{text};adj"
+        for word in ("rude", "kind")
+        for text in [f"{word} as {t}" for t in THINGS]
+    ),
 ]
 
 
@@ -58,6 +76,7 @@ def make_models(folder):
     judge = bert_config(len(pieces), id2label={0: "NEGATIVE", 1: "POSITIVE"})
     models = {
         "bert": (transformers.BertModel(bert), wordpiece),
+        "masked": (transformers.BertForMaskedLM(bert), wordpiece),
         "judge": (transformers.BertForSequenceClassification(judge), wordpiece),
         "gpt2": (transformers.GPT2LMHeadModel(transformers.GPT2Config(**size)), bpe),
         "gpt1": (transformers.OpenAIGPTLMHeadModel(transformers.OpenAIGPTConfig(**size)), bpe),
@@ -85,4 +104,9 @@ def tiny_settings(models):
             "judges": {"fluency_model": models["gpt2"]},
         },
         "classification": {"english_model": models["bert"], "min_steps": 80, **learn},
+        "lookup": {
+            "encoder": models["bert"],
+            "guesser": models["masked"],
+            "bilstm": {"model": models["bert"], "hidden": 16, "epochs": 100} | learn,
+        },
     }

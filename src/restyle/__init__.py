@@ -7,13 +7,15 @@ from restyle.errors import UserError
 
 if TYPE_CHECKING:
     from restyle.classifier.predict import Classifier
+    from restyle.dictionary.lookup import ReverseDictionary
     from restyle.style.rewriter import Rewriter
     from restyle.vectors.similar import Vectors
 
-__all__ = ["Classifier", "Rewriter", "UserError", "Vectors"]
+__all__ = ["Classifier", "ReverseDictionary", "Rewriter", "UserError", "Vectors"]
 
 _HOMES = {
     "Classifier": "restyle.classifier.predict",
+    "ReverseDictionary": "restyle.dictionary.lookup",
     "Rewriter": "restyle.style.rewriter",
     "Vectors": "restyle.vectors.similar",
 }

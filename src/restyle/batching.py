@@ -51,6 +51,12 @@ def map_batches(
     return [results[row] for row in range(len(items))]
 
 
+def distinct(items: Sequence[Item]) -> tuple[list[Item], list[int]]:
+    """Each different item once, and where each of the given ones is among them."""
+    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
+    return list(places), [places[item] for item in items]
+
+
 def pad(rows: Sequence[Sequence[int]], value: int = 0, left: bool = False) -> torch.Tensor:
     table = np.full((len(rows), max(map(len, rows))), value, dtype=np.int64)
     for target, row in zip(table, rows, strict=True):

@@ -1,5 +1,7 @@
 """Where networks run, in what precision and on how many threads. This changes speed alone."""
 
+import ctypes
+import platform
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -11,14 +13,24 @@ from restyle.cores import real_cores
 
 Network = TypeVar("Network", bound=torch.nn.Module)
 
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+
 
 @cache
 def device() -> torch.device:
     """The best device at hand. The first call also caps torch's threads at the real cores."""
     torch.set_num_threads(real_cores(torch.get_num_threads()))
+    _keep_freed_memory()
     if torch.cuda.is_available():
         return torch.device("cuda")
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each large tensor back to the system, and then pays to fault it in again."""
+    if platform.libc_ver()[0] == "glibc":
+        for option in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(option, 2**28)
 
 
 @cache

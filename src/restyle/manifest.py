@@ -7,7 +7,14 @@ from restyle.errors import UserError
 from restyle.files import read_json, write_json
 
 NAME = "restyle.json"
-FORMATS = {"classifier": 1, "generator": 1, "rewriter": 1, "vectors": 1}
+FORMATS = {
+    "classifier": 1,
+    "generator": 1,
+    "rewriter": 1,
+    "vectors": 1,
+    "dictionary": 1,
+    "pages": 1,
+}
 
 
 def write_manifest(folder: Path, kind: str, **fields: object) -> None:

@@ -2,11 +2,16 @@
 
 import html
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+from typing import TypeVar
 
 from restyle.archives import open_bytes
 from restyle.config.base import File
 from restyle.errors import UserError
+from restyle.locations import folder_files
+
+AnyFile = TypeVar("AnyFile", bound=File)
 
 MAX_LINE = 1_000_000  # Characters.
 
@@ -51,3 +56,14 @@ def read_lines(file: File) -> dict[int, str]:
         bare = ((n, text.removeprefix(file.prefix).lstrip()) for n, text in lines.items())
         lines = {n: text for n, text in bare if text}
     return {n: html.unescape(text) for n, text in lines.items()} if file.unescape else lines
+
+
+def by_name(files: Iterable[AnyFile]) -> dict[str, AnyFile]:
+    """A folder stands for its files. Each goes by its stem, or by its path where that is taken."""
+    named: dict[str, AnyFile] = {}
+    for given in files:
+        inside = [given.model_copy(update={"path": str(p)}) for p in folder_files(given.local)]
+        for file in inside or [given]:
+            stem = PurePath(file.member or file.path).stem
+            named[str(file) if stem in named or stem == "all" else stem] = file
+    return named

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
+import regex
 
 from restyle.config.base import Column, File
 from restyle.errors import UserError
@@ -95,22 +96,32 @@ def read_labelled(file: File, text: Column, label: Column, header: bool = True) 
     if places[0] == places[1]:
         raise UserError(f"{file}: `text` and `label` name the same column.")
     rows = pd.DataFrame({"text": table.iloc[:, places[0]], "label": table.iloc[:, places[1]]})
-    rows, notes = rows.assign(text=rows["text"].str.strip(), label=rows["label"].str.strip()), []
-    for column in rows.columns:
-        if len(lines := rows.index[rows[column] == ""]):
-            some = ", ".join(map(str, lines[:5])) + (", ..." if len(lines) > 5 else "")
-            notes.append(f"{file}: left out {len(lines)} rows with no {column} (line {some}).")
-            rows = rows.drop(lines)
-
+    rows, notes = drop_blank(rows, file)
     usual: dict[str, str] = {}
     for spelling, _ in Counter(rows["label"]).most_common():
         if usual.setdefault(fold(spelling), spelling) != spelling:
             notes.append(f"{file}: read the label '{spelling}' as '{usual[fold(spelling)]}'.")
+            log.warning(notes[-1])
     rows["label"] = [usual[fold(spelling)] for spelling in rows["label"]]
-    for note in notes:
-        log.warning(note)
     rows.attrs["notes"] = notes
     return rows
+
+
+def drop_blank(rows: pd.DataFrame, file: File) -> tuple[pd.DataFrame, list[str]]:
+    """The rows that have every cell, stripped, and a logged note of any others."""
+    rows, notes = rows.assign(**{name: cells.str.strip() for name, cells in rows.items()}), []
+    for column in rows.columns:
+        if len(lines := rows.index[rows[column] == ""]):
+            some = ", ".join(map(str, lines[:5])) + (", ..." if len(lines) > 5 else "")
+            notes.append(f"{file}: left out {len(lines)} rows with no {column} (line {some}).")
+            log.warning(notes[-1])
+            rows = rows.drop(lines)
+    return rows, notes
+
+
+def identity(text: str) -> str:
+    """Equal for texts that differ only in case, spacing and punctuation."""
+    return regex.sub(r"[\W_]+", "", text.casefold()) or text.strip()
 
 
 def csv_text(table: pd.DataFrame) -> str:

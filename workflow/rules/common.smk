@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 from restyle.config.base import ClassifierTraining
 from restyle.config.classifier import TableFiles
+from restyle.config.dictionary import Sources
 from restyle.config.load import load_config
 from restyle.config.style import CorpusFiles
 from restyle.config.vectors import (
@@ -39,6 +40,9 @@ DOWNLOADS = {file.local.name: (key, file) for key, file in reversed(URLS)}
 MODELS = {pretrained_name(model): model for model in CONFIG.models()}
 
 
+workflow.register_resource("scrapers", 1)  # Two at once would double the load on the site.
+
+
 resource_scopes:
     gpu="local",
 
@@ -69,6 +73,8 @@ def data_files(section, wildcards, *keys):
 
 
 def word_vectors(name):
+    if name is None:
+        return []
     vectors = entry("vectors", SimpleNamespace(name=name))
     return f"results/vectors/{name}/work/{'pretrained' if vectors.pretrained else 'trained'}"
 
@@ -95,3 +101,15 @@ def chosen_model(wildcards):
     chosen = read_json(Path(summary))["model"]
     # After a change of config, the summary is stale until the checkpoint has run again.
     return pretrained(chosen) if chosen in classifier(wildcards).models() else []
+
+
+def dictionary(wildcards):
+    return entry("dictionaries", wildcards)
+
+
+def dictionary_parts(wildcards):
+    own, work = dictionary(wildcards), f"results/dictionaries/{wildcards.name}/work"
+    if own.method == "bilstm":
+        return {"bilstm": f"{work}/bilstm"}
+    models = {"encoder": pretrained(own.encoder), "guesser": pretrained(own.guesser)}
+    return {"vectors": f"{work}/index", **models}

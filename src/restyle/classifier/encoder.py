@@ -9,7 +9,7 @@ import regex
 import torch
 from transformers import AutoModel
 
-from restyle.batching import map_batches, mask, pad
+from restyle.batching import distinct, map_batches, mask, pad
 from restyle.networks import load_network, load_tokenizer, position_limit
 
 log = logging.getLogger(__name__)
@@ -96,7 +96,8 @@ class Encoder(torch.nn.Module):
         return vectors, torch.stack(layers, 1)
 
     def embed(self, texts: Sequence[str], label: str | None = None) -> np.ndarray:
-        """A vector for each text: the mean over its windows."""
+        """A vector for each text: the mean over its windows. Repeated texts are read once."""
+        texts, places = distinct(texts)
         windows, owners = self.windows(texts)
         lengths = [len(window) for window in windows]
         vectors = map_batches(
@@ -105,7 +106,13 @@ class Encoder(torch.nn.Module):
         if not vectors:
             return np.zeros((0, self.body.config.hidden_size), np.float32)
         starts = np.searchsorted(owners, np.arange(len(texts)))
-        return np.add.reduceat(vectors, starts) / np.bincount(owners)[:, None].astype(np.float32)
+        means = np.add.reduceat(vectors, starts) / np.bincount(owners)[:, None].astype(np.float32)
+        return means[places]
+
+    def units(self, texts: Sequence[str]) -> np.ndarray:
+        """Like `embed`, with each vector of length 1."""
+        vectors = self.embed(texts)
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def save(self, folder: Path) -> None:
         self.body.save_pretrained(folder)

@@ -42,11 +42,10 @@ class ClassifierNetwork(torch.nn.Module):
         return self.logits(self.encoder(windows)[0])
 
     def probabilities(self, texts: Sequence[str], label: str | None = None) -> np.ndarray:
-        """A row for each text, a column for each class. Repeated texts are read once."""
-        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-        vectors = torch.from_numpy(self.encoder.embed(list(rows), label)).to(device())
+        """A row for each text, a column for each class."""
+        vectors = torch.from_numpy(self.encoder.embed(texts, label)).to(device())
         with torch.inference_mode():
-            return self.logits(vectors).softmax(1).cpu().numpy()[[rows[text] for text in texts]]
+            return self.logits(vectors).softmax(1).cpu().numpy()
 
     def save(self, folder: Path) -> None:
         self.encoder.save(folder)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from restyle.cli import classifier, style, vectors
+from restyle.cli import classifier, dictionary, style, vectors
 from restyle.errors import UserError
 from restyle.locations import WORKFLOW
 
@@ -30,6 +30,7 @@ app.command()(style.rewrite)
 app.command()(style.score)
 app.command()(classifier.classify)
 app.command()(vectors.similar)
+app.command()(dictionary.lookup)
 
 
 def main() -> None:

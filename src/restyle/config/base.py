@@ -79,8 +79,12 @@ class File(Settings):
         return f"{self.path} (member {self.member})" if self.member else self.path
 
 
-# One file or a list of them.
-Files = Annotated[list[File], BeforeValidator(lambda x: x if isinstance(x, list) else [x])]
+def listed(given: Any) -> Any:
+    """One file will do in place of a list."""
+    return given if isinstance(given, list) else [given]
+
+
+Files = Annotated[list[File], BeforeValidator(listed)]
 
 
 def numbered(settings: Settings, *keys: str) -> dict[str, File]:
@@ -100,9 +104,9 @@ class Entry(Settings):
     def models(self) -> set[str]:
         return set()
 
-    def word_vectors(self) -> str | None:
-        """The name of an entry in `vectors`."""
-        return None
+    def word_vectors(self) -> list[str | None]:
+        """The entries in `vectors` that it names."""
+        return []
 
 
 class Training(Settings):

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from restyle.config.base import Entry, File, Settings
 from restyle.config.classifier import Classification, TableClassifier
+from restyle.config.dictionary import Dictionary, Lookup
 from restyle.config.style import Corpus, Recipe
 from restyle.config.vectors import Glove, Pieces, WordPieces, WordVectors
 from restyle.errors import UserError, suggest
@@ -22,6 +23,7 @@ Typed = TypeVar("Typed", bound=Settings)
 
 BASE_PRESET = "fast"  # The other presets say only how they differ from it.
 FILE_KEYS = {"train", "dev", "test", "table", "corpus", "pretrained", "similarity", "analogies"}
+FILE_KEYS |= {"wordnet", "glossaries", "descriptions", "words"}
 NAME = re.compile(r"\w[\w.-]*")
 RESERVED = {
     "classifiers",
@@ -31,6 +33,7 @@ RESERVED = {
     "downloads",
     "pretrained",
     "tokenizers",
+    "scraped",
     "logs",
 }
 # For each section: the key that overrides all its entries, that key's type, and an entry's.
@@ -39,6 +42,7 @@ BRANCHES: dict[str, tuple[str, type[Settings], type[Entry]]] = {
     "classifiers": ("classification", Classification, TableClassifier),
     "vectors": ("glove", Glove, WordVectors),
     "wordpieces": ("pieces", Pieces, WordPieces),
+    "dictionaries": ("lookup", Lookup, Dictionary),
 }
 
 
@@ -47,6 +51,7 @@ class Preset(Settings):
     classification: Tree = {}
     glove: Tree = {}
     pieces: Tree = {}
+    lookup: Tree = {}
 
 
 class Sections(Preset):
@@ -57,6 +62,7 @@ class Sections(Preset):
     classifiers: dict[str, Tree]
     vectors: dict[str, Tree]
     wordpieces: dict[str, Tree]
+    dictionaries: dict[str, Tree]
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,7 @@ class Config:
     classifiers: dict[str, TableClassifier]
     vectors: dict[str, WordVectors]
     wordpieces: dict[str, WordPieces]
+    dictionaries: dict[str, Dictionary]
 
     def entries(self) -> dict[str, Entry]:
         """Every entry, by its config key."""
@@ -108,7 +115,7 @@ def load_config(overrides: Mapping[str, Any], folder: Path = Path()) -> Config:
 
     config = Config(**{section: resolve(section, *kinds) for section, kinds in BRANCHES.items()})
     for where, entry in config.entries().items():
-        if (name := entry.word_vectors()) and name not in config.vectors:
+        for name in set(filter(None, entry.word_vectors())) - config.vectors.keys():
             raise UserError(f"{where}: there is no vectors.{name}. {suggest(name, config.vectors)}")
     return config
 

@@ -133,5 +133,5 @@ class Recipe(Settings):
 
 
 class Corpus(CorpusFiles, Recipe, Entry):
-    def word_vectors(self) -> str | None:
-        return self.retrieve.vectors
+    def word_vectors(self) -> list[str | None]:
+        return [self.retrieve.vectors]

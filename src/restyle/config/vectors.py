@@ -80,5 +80,5 @@ class WordPieces(Pieces, Entry):
     def models(self) -> set[str]:
         return {self.tokenizer}
 
-    def word_vectors(self) -> str:
-        return self.vectors
+    def word_vectors(self) -> list[str | None]:
+        return [self.vectors]

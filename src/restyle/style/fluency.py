@@ -9,7 +9,7 @@ import torch
 from torch.nn.functional import cross_entropy
 from transformers import AutoModelForCausalLM
 
-from restyle.batching import map_batches, mask, pad
+from restyle.batching import distinct, map_batches, mask, pad
 from restyle.hardware import for_inference
 from restyle.networks import (
     centred_output_weights,
@@ -48,8 +48,8 @@ class Fluency(torch.nn.Module):
         """Each text's whole loss, and its number of tokens."""
         if not texts:
             return np.zeros(0), np.zeros(0)
-        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-        encoded = self.tokenizer(list(rows), add_special_tokens=False)["input_ids"]
+        rows, order = distinct(texts)
+        encoded = self.tokenizer(rows, add_special_tokens=False)["input_ids"]
         start, windows, owners = start_token(self.tokenizer), [], []
         for owner, tokens in enumerate(encoded):
             for cut in range(0, len(tokens), self.room):
@@ -57,7 +57,6 @@ class Fluency(torch.nn.Module):
                 owners.append(owner)
         sizes = [len(window) - 1 for window in windows]
         totals = map_batches(self._totals, windows, sizes)
-        order = [rows[text] for text in texts]
         total, size = (np.bincount(owners, each, len(rows))[order] for each in (totals, sizes))
         return total, size.clip(1)
 

@@ -130,9 +130,7 @@ def _fluency(texts: Sequence[str], model: Model) -> np.ndarray:
 
 def _meaning(texts: Sequence[str], model: Model) -> np.ndarray:
     """Sentence embeddings mind the subject of a sentence far more than its style."""
-    rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-    vectors = model.meaning.embed(list(rows))[[rows[text] for text in texts]]
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors = model.meaning.units(texts)
     return (vectors[::2] * vectors[1::2]).sum(1)
 
 

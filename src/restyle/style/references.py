@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from restyle.config.base import File
 from restyle.errors import UserError
 from restyle.reading import read_lines
-from restyle.style.words import identity
+from restyle.tables import identity
 
 
 def read_references(file: File, sources: Sequence[str]) -> list[str]:

@@ -14,9 +14,8 @@ from restyle.files import read_json
 from restyle.pretrained import locate
 from restyle.style.evaluate import MEASURES, mean_and_interval, measure, yardstick
 from restyle.style.judges import Panel
-from restyle.style.words import identity
 from restyle.table_formats import fold
-from restyle.tables import read_table
+from restyle.tables import identity, read_table
 from restyle.wiring import pretrained_name
 
 

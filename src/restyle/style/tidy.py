@@ -12,8 +12,7 @@ from restyle.errors import UserError
 from restyle.reading import read_lines
 from restyle.style.references import read_references
 from restyle.style.sentences import sentence_texts
-from restyle.style.words import identity
-from restyle.tables import read_labelled
+from restyle.tables import identity, read_labelled
 
 log = logging.getLogger(__name__)
 

@@ -80,8 +80,3 @@ def join(words: Iterable[str]) -> str:
 
 def is_wordlike(word: str) -> bool:
     return word[0].isalnum()
-
-
-def identity(text: str) -> str:
-    """Equal for texts that differ only in case, spacing and punctuation."""
-    return regex.sub(r"[\W_]+", "", text.casefold()) or text.strip()

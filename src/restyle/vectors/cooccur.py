@@ -21,6 +21,8 @@ GROUPS = 128
 PAIR = np.dtype([("row", "<i4"), ("column", "<i4"), ("count", "<f4")])
 BYTES_PER_TOKEN = 16  # The token and its place in the index, and as much again to work in.
 
+Chunk = tuple[np.ndarray, np.ndarray, np.ndarray]
+
 
 def count(tokens: Path, words: int, settings: Counting, threads: int, output: Path) -> None:
     """`output` gets `pairs.bin`, and `tiles.npy` with where each tile starts in it."""
@@ -33,7 +35,7 @@ def count(tokens: Path, words: int, settings: Counting, threads: int, output: Pa
         ThreadPoolExecutor(threads) as pool,
     ):
 
-        def count_group(first: int, chunk: tuple, group: int) -> np.ndarray | None:
+        def count_group(first: int, chunk: Chunk, group: int) -> np.ndarray | None:
             """All chunks but the last spill to disk. The last adds them up."""
             part = sparse.csr_array(_rows(*chunk, group, weights), (-(-words // GROUPS), words))
             if first != firsts[-1]:
@@ -66,7 +68,7 @@ def load_pairs(folder: Path) -> tuple[np.ndarray, np.ndarray]:
     return np.asarray(np.memmap(folder / "pairs.bin", PAIR, "r")), np.load(folder / "tiles.npy")
 
 
-def _chunk(tokens: Path, first: int, size: int, words: int, settings: Counting) -> tuple:
+def _chunk(tokens: Path, first: int, size: int, words: int, settings: Counting) -> Chunk:
     """A stretch of tokens with a window's margin on each side, and each word's places in it."""
     before = min(first, settings.window)
     text = np.fromfile(

@@ -41,9 +41,13 @@ def blocks(files: Iterable[File]) -> Iterator[str]:
 
 def _documents(given: File) -> Iterator[tuple[File, str | None, Callable[[], IO[bytes]]]]:
     folder = given.local
-    for path in folder_files(folder) or [None]:
-        file = given.model_copy(update={"path": str(path), "sha256": None}) if path else given
-        outer = f"{folder.name}/{path.relative_to(folder).as_posix()}" if path else None
+    for path in folder_files(folder) if folder.is_dir() else [folder]:
+        file = (
+            given.model_copy(update={"path": str(path), "sha256": None})
+            if path != folder
+            else given
+        )
+        outer = f"{folder.name}/{path.relative_to(folder).as_posix()}" if path != folder else None
         with members(file) as found:
             for name, _, stream in found:
                 yield file.model_copy(update={"member": name}), name or outer, stream

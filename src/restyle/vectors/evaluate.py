@@ -1,8 +1,7 @@
 """Word similarity and analogies. Items with an unknown word are left out, and coverage says so."""
 
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,7 @@ import numpy as np
 from restyle.config.base import File
 from restyle.config.vectors import Benchmarks
 from restyle.errors import UserError
-from restyle.locations import folder_files
-from restyle.reading import read_lines
+from restyle.reading import by_name, read_lines
 from restyle.vectors.store import Table
 from restyle.vectors.text_format import NUMBER
 
@@ -21,8 +19,8 @@ MAX_HEADING = 3  # Lines above the data.
 
 def evaluate(table: Table, files: Benchmarks) -> dict[str, Any]:
     """Scores and coverage run from 0 to 1; Spearman's correlation, from -1."""
-    pairs = {name: _similarity(table, file) for name, file in _named(files.similarity)}
-    answers = {name: _answers(table, file) for name, file in _named(files.analogies)}
+    pairs = {name: _similarity(table, file) for name, file in by_name(files.similarity).items()}
+    answers = {name: _answers(table, file) for name, file in by_name(files.analogies).items()}
     if len(answers) > 1:
         answers["all"] = np.concatenate(list(answers.values()))
     return {
@@ -31,17 +29,6 @@ def evaluate(table: Table, files: Benchmarks) -> dict[str, Any]:
         "similarity": pairs,
         "analogies": {name: _accuracy(own) for name, own in answers.items()},
     }
-
-
-def _named(files: Iterable[File]) -> Iterator[tuple[str, File]]:
-    """A folder stands for its files. Each goes by its stem, or its path where that is taken."""
-    taken = {"all"}
-    for given in files:
-        paths = folder_files(given.local)
-        for file in [given.model_copy(update={"path": str(path)}) for path in paths] or [given]:
-            stem = PurePosixPath(file.member or file.path).stem
-            yield (str(file) if stem in taken else stem), file
-            taken.add(stem)
 
 
 def _items(file: File) -> Iterator[tuple[int, list[str]]]:

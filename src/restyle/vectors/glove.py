@@ -94,7 +94,7 @@ def _turn(
     constants: np.ndarray,
     total: np.ndarray,
 ) -> None:
-    for tile in prange(len(starts)):  # type: ignore[attr-defined]
+    for tile in prange(len(starts)):
         _tile(pairs[starts[tile] : ends[tile]], vectors, scalars, constants, total[tile])
 
 

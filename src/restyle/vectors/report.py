@@ -42,11 +42,11 @@ def _labels(table: Table, families: list[list[int]]) -> list[dict[str, Any]]:
     points = np.linalg.svd(np.pad(units - units.mean(0), ((0, 1), (0, 1))))[0][:-1, :2]
     points = (points - points.min(0)) / np.ptp(points, axis=0).clip(1e-9)
     labels: list[dict[str, Any]] = []
-    for (row, family), (x, y) in zip(family_of.items(), points, strict=True):
+    for (row, number), (x, y) in zip(family_of.items(), points, strict=True):
         word, x, y = table.words[row], 60 + x * (WIDTH - 120), 20 + y * (HEIGHT - 30)
         if all(
             abs(y - old["y"]) > LINE or abs(x - old["x"]) > LETTER * len(word + old["word"]) / 2
             for old in labels
         ):
-            labels.append({"word": word, "x": round(x), "y": round(y), "family": family})
+            labels.append({"word": word, "x": round(x), "y": round(y), "family": number})
     return labels

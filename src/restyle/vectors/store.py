@@ -58,7 +58,7 @@ class Table:
 def best_rows(scores: np.ndarray, top: int) -> np.ndarray:
     """The places of the `top` highest scores that are finite, best first."""
     if top == 1:
-        rows = scores.argmax(keepdims=True)
+        rows = scores.argmax(0, keepdims=True)
     else:  # A sample's best set a floor, so that few scores need sorting.
         sample = np.sort(scores[:: max(1, len(scores) // (200 * top))])
         rows = np.flatnonzero(scores >= sample[-min(top, len(sample))])

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import pandas as pd
+
+from restyle.config.dictionary import Descriptions
+from restyle.dictionary.publish import publish
+from restyle.files import write_json
+from restyle.stage import stage
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+
+with stage(snakemake):
+    parts = {
+        k: Path(v)
+        for k, v in given.items()
+        if k in ("vectors", "encoder", "guesser", "bilstm") and v
+    }
+    senses, name = pd.read_parquet(given.senses), snakemake.wildcards.name
+    files, outputs = (
+        [Descriptions(**file) for file in params.files],
+        (Path(made.model), Path(made.report)),
+    )
+    metrics = publish(name, senses, parts, files, params.max_queries, params.seed, *outputs)
+    write_json(Path(made.metrics), metrics)

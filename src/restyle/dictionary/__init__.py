@@ -1,0 +1,1 @@
+"""The reverse dictionary: from a description to the words that fit it."""

@@ -1,0 +1,31 @@
+"""The slow part of the default method: a unit vector for each word and each definition."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from restyle.classifier.encoder import Encoder
+from restyle.files import atomic
+from restyle.hardware import for_inference
+from restyle.progress import progress
+
+MAX_TOKENS = 256
+CHUNK = 2**13  # Texts at a time, which bounds the memory.
+
+
+def open_encoder(folder: Path) -> Encoder:
+    return for_inference(Encoder(folder, MAX_TOKENS))
+
+
+def embed_texts(senses: pd.DataFrame, model: Path, output: Path) -> None:
+    texts = sorted(pd.concat([senses["key"], senses["definition"]]).unique(), key=len)
+    encoder, parts = open_encoder(model), []
+    encoder.warn_if_unreadable(texts)
+    starts = np.random.default_rng(0).permutation(range(0, len(texts), CHUNK))  # For a true ETA.
+    for start in progress(starts, "indexing", unit="chunk"):
+        parts.append((start, encoder.units(texts[start : start + CHUNK]).astype(np.float16)))
+    with atomic(output) as folder:
+        folder.mkdir()
+        pd.DataFrame({"text": texts}).to_parquet(folder / "texts.parquet")
+        np.save(folder / "vectors.npy", np.concatenate([part for _, part in sorted(parts)]))

@@ -1,0 +1,61 @@
+"""How high the right word ranks, among all the words and phrases."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from restyle.config.dictionary import Descriptions
+from restyle.dictionary.lookup import CHUNK, ReverseDictionary
+from restyle.progress import progress
+from restyle.table_formats import fold
+from restyle.tables import drop_blank, read_table
+
+DEPTH = 1000  # A word further down, or not offered at all, has this rank plus one.
+
+Question = tuple[str, set[str]]  # A description, and the words that count as right.
+
+
+def read_descriptions(file: Descriptions) -> list[Question]:
+    """Bars split a row's right words. An underscore stands for a space."""
+    table, places = read_table(file, [file.description, file.words], file.header)
+    rows, _ = drop_blank(table.iloc[:, places].set_axis(["description", "words"], axis=1), file)
+    return [
+        (text, {fold(form) for word in words.split("|") for form in (word, word.replace("_", " "))})
+        for text, words in rows.itertuples(index=False)
+    ]
+
+
+def held_out(senses: pd.DataFrame, split: str, most: int, seed: int) -> list[Question]:
+    right = senses[senses["split"] == split].groupby("definition")["key"].agg(set)
+    return list(right.sample(min(most, len(right)), random_state=seed).items())
+
+
+def leaked(senses: pd.DataFrame) -> float:
+    """The share of held-out senses whose definition is on the training side too."""
+    train = senses["split"] == "train"
+    shared = senses["definition"][~train].isin(senses["definition"][train])
+    return round(float(shared.mean()), 4) if len(shared) else 0.0
+
+
+def evaluate(
+    dictionary: ReverseDictionary, questions: Sequence[Question]
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The figures, with shares from 0 to 1, and each question's rank and first answers."""
+    rows = []
+    for start in progress(range(0, len(questions), CHUNK), "testing", unit="batch"):
+        chunk = questions[start : start + CHUNK]
+        found = dictionary.lookup([text for text, _ in chunk], DEPTH, phrases=True)
+        for (text, right), matches in zip(chunk, found, strict=True):
+            hits = (rank for rank, word in enumerate(matches.words, 1) if fold(word) in right)
+            known = sorted(word for word in right if word in dictionary)
+            rank = next(hits, DEPTH + 1)
+            rows.append({"text": text, "right": known, "rank": rank, "words": matches.words[:5]})
+    if not rows:
+        return {"queries": 0}, rows
+    ranks = np.array([row["rank"] for row in rows])
+    figures = {f"top{n}": round(float((ranks <= n).mean()), 4) for n in (1, 10, 100)}
+    coverage = round(float(np.mean([bool(row["right"]) for row in rows])), 4)
+    figures |= {"median_rank": float(np.median(ranks)), "coverage": coverage, "queries": len(rows)}
+    return figures, rows

@@ -1,0 +1,45 @@
+"""What a masked language model thinks the word is. It knows things that definitions leave out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from transformers import AutoModelForMaskedLM
+
+from restyle.batching import map_batches, mask, pad
+from restyle.hardware import for_inference
+from restyle.networks import load_network, load_tokenizer, position_limit
+
+BEFORE, AFTER = 'The word "', ' " means {}.'  # The mask goes between.
+
+
+class Guesser(torch.nn.Module):
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.model = load_network(AutoModelForMaskedLM, folder)
+        self.tokenizer = load_tokenizer(folder)
+        *opening, self.closing = self.tokenizer(BEFORE)["input_ids"]
+        self.opening = [*opening, self.tokenizer.mask_token_id]
+        self.room = position_limit(self.model, self.tokenizer) - len(self.opening) - 1
+        for_inference(self)
+
+    def single_tokens(self, words: Sequence[str]) -> np.ndarray:
+        """Each word's token, or -1 if it takes several."""
+        vocabulary = self.tokenizer.get_vocab()
+        # Such tokens differ from the bare word only by the tokenizer's mark for a space.
+        mark = self.tokenizer.tokenize(" a")[-1].removesuffix("a")
+        return np.array([vocabulary.get(mark + word, -1) for word in words])
+
+    def guess(self, descriptions: Sequence[str]) -> list[np.ndarray | None]:
+        """Each token's log-probability. There is no guess for a description too long to read."""
+        texts = [AFTER.format(text.rstrip(".")) for text in descriptions]
+        tokens = self.tokenizer(texts, add_special_tokens=False)["input_ids"]
+        rows = [[*self.opening, *own, self.closing] for own in tokens if len(own) <= self.room]
+        found = iter(map_batches(self._guess, rows, list(map(len, rows)), tokens=512))
+        return [next(found) if len(own) <= self.room else None for own in tokens]
+
+    def _guess(self, rows: list[list[int]]) -> np.ndarray:
+        ids = pad(rows, self.tokenizer.pad_token_id)
+        logits = self.model(input_ids=ids, attention_mask=mask(rows)).logits
+        return logits[:, len(self.opening) - 1].float().log_softmax(1).cpu().numpy()

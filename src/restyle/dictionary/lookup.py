@@ -1,0 +1,133 @@
+"""Find the words that fit a description."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self, overload
+
+import numpy as np
+import pandas as pd
+
+from restyle.dictionary.bilstm import Nearest
+from restyle.dictionary.english import forms, part_of_speech, words_in
+from restyle.dictionary.search import Search
+from restyle.errors import UserError, suggest
+from restyle.manifest import open_model
+from restyle.table_formats import fold
+from restyle.vectors.store import best_rows
+
+CHUNK = 64  # Queries at a time, since each has a score for every sense.
+MAX_PHRASE = 5  # Words, in a phrase that could echo the query.
+MAX_PATTERN = 200
+
+
+class Sense(NamedTuple):
+    pos: str
+    definition: str
+    origin: str
+
+
+@dataclass(frozen=True)
+class Matches:
+    query: str
+    words: list[str]
+    scores: list[float]  # Each word's share of the belief, among those that the filters allow.
+    senses: list[Sense]  # Each word's sense that matched best.
+
+
+class ReverseDictionary:
+    def __init__(self, folder: Path, method: str) -> None:
+        self._senses = senses = pd.read_parquet(folder / "senses.parquet")
+        self._method = Search(folder, senses) if method == "search" else Nearest(folder, senses)
+        self._starts = np.flatnonzero(senses["key"] != senses["key"].shift())
+        self._sizes = np.diff(self._starts, append=len(senses))
+        self._keys = senses["key"].iloc[self._starts]
+        self._numbers = dict(zip(self._keys.tolist(), range(len(self._keys)), strict=True))
+        self._single = ~self._keys.str.contains(" ").to_numpy()
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """`path` is a result folder, or the `model/` folder from one."""
+        folder, manifest = open_model(path, "dictionary")
+        return cls(folder, manifest["method"])
+
+    def __contains__(self, word: str) -> bool:
+        return fold(word) in self._numbers
+
+    @overload
+    def lookup(self, query: str, top: int = ..., **filters: Any) -> Matches: ...
+    @overload
+    def lookup(self, query: list[str], top: int = ..., **filters: Any) -> list[Matches]: ...
+    def lookup(
+        self, query: str | list[str], top: int = 10, **filters: Any
+    ) -> Matches | list[Matches]:
+        """The best words for a description, or for each of a list, bar its own words.
+
+        The filters are `pos`, `length` in letters, `starts`, `pattern` with `?` for one character
+        and `*` for any number, and `phrases=True` to allow answers of several words.
+        """
+        if top < 1:
+            raise UserError("Ask for one word or more.")
+        queries, allowed = (
+            [query] if isinstance(query, str) else list(query),
+            self._allowed(**filters),
+        )
+        filled = [text.strip() for text in queries if text.strip()]
+        scored = self._scores(filled, allowed)
+        found = [
+            self._matches(text, next(scored), top) if text.strip() else Matches(text, [], [], [])
+            for text in queries
+        ]
+        return found[0] if isinstance(query, str) else found
+
+    def _scores(self, queries: Sequence[str], allowed: np.ndarray) -> Iterator[np.ndarray]:
+        for start in range(0, len(queries), CHUNK):
+            yield from self._method.scores(queries[start : start + CHUNK], allowed)
+
+    def _matches(self, query: str, scores: np.ndarray, top: int) -> Matches:
+        """A word's senses add up."""
+        beliefs = np.add.reduceat(np.exp(scores - scores.max(initial=-1e9)), self._starts)
+        beliefs[self._echoes(query)] = 0
+        best = best_rows(np.where(beliefs > 0, beliefs, -np.inf), top)
+        spans = zip(self._starts[best], self._sizes[best], strict=True)
+        rows = self._senses.iloc[[at + scores[at : at + size].argmax() for at, size in spans]]
+        senses = list(map(Sense, *(rows[field].tolist() for field in Sense._fields)))
+        shares = (beliefs[best] / beliefs.sum(dtype=float)).round(5).tolist()
+        return Matches(query, rows["word"].tolist(), shares, senses)
+
+    def _echoes(self, query: str) -> list[int]:
+        words = words_in(query)
+        said = {form for word in words for form in forms(word)}
+        for size in range(2, MAX_PHRASE + 1):
+            said |= {" ".join(words[start : start + size]) for start in range(len(words))}
+        return [self._numbers[key] for key in said if key in self._numbers]
+
+    def _allowed(
+        self,
+        pos: str | None = None,
+        length: int | None = None,
+        starts: str | None = None,
+        pattern: str | None = None,
+        phrases: bool = False,
+    ) -> np.ndarray:
+        """Which senses pass the filters. A space in `starts` or `pattern` asks for phrases."""
+        allowed = self._single | (phrases or " " in f"{starts or ''}{pattern or ''}".strip())
+        if length is not None:
+            letters = self._keys.str.replace(r"[ .'-]", "", regex=True).str.len()
+            allowed &= letters.to_numpy() == length
+        if starts:
+            allowed &= self._keys.str.startswith(fold(starts)).to_numpy()
+        if pattern:
+            if len(pattern) > MAX_PATTERN:
+                raise UserError(f"A pattern may have up to {MAX_PATTERN} characters.")
+            wild = re.escape(fold(pattern)).replace(r"\?", ".").replace(r"\*", ".*")
+            allowed &= self._keys.str.fullmatch(wild).to_numpy()  # Arrow's engine never backtracks.
+        allowed = allowed.repeat(self._sizes)
+        if pos:
+            if not (own := (self._senses["pos"] == part_of_speech(pos)).to_numpy()).any():
+                known = list(filter(None, self._senses["pos"].unique()))
+                hint = suggest(pos, known) if known else "Its sources give no parts of speech."
+                raise UserError(f"This dictionary has no '{pos}'. {hint}")
+            allowed &= own
+        return allowed

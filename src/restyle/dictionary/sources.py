@@ -1,0 +1,53 @@
+"""Merge WordNet, glossaries and scraped pages into one table of senses."""
+
+import logging
+from pathlib import PurePath
+
+import pandas as pd
+
+from restyle.config.dictionary import Glossary, Sources
+from restyle.dictionary.english import part_of_speech
+from restyle.dictionary.wordnet import read_wordnet
+from restyle.errors import UserError
+from restyle.table_formats import fold
+from restyle.tables import drop_blank, identity, read_table
+
+log = logging.getLogger(__name__)
+
+POS_TITLES = ("pos", "part of speech", "part_of_speech")
+
+
+def gather(settings: Sources, scraped: pd.DataFrame | None) -> pd.DataFrame:
+    """A row for each sense of each word, with a word's rows together. `key` is its folded form."""
+    tables = [read_wordnet(settings.wordnet).assign(origin="WordNet")] if settings.wordnet else []
+    tables += [_glossary(file) for file in settings.glossaries]
+    tables += [] if scraped is None else [scraped.assign(origin="vocabulary.com")]
+    columns = ["word", "pos", "definition", "origin", "count", "place"]
+    rows = pd.concat(tables, ignore_index=True).reindex(columns=columns)
+    rows = rows.fillna({"count": 0, "place": 0}).astype({"count": int, "place": int})
+    rows["pos"] = rows["pos"].map({pos: part_of_speech(pos) for pos in rows["pos"].unique()})
+    for column in ("word", "definition"):
+        rows[column] = [" ".join(text.split()) for text in rows[column]]
+    rows = rows[rows["definition"] != ""].assign(key=lambda own: own["word"].map(fold))
+    # Sources that spell one definition differently get the first one's spelling.
+    spellings = rows["definition"].groupby(rows["definition"].map(identity))
+    rows["definition"] = spellings.transform("first")
+
+    same = ["key", "definition"]
+    repeats = rows[rows.duplicated(same, keep=False)]
+    origins = repeats.groupby(same)["origin"].transform(lambda own: ", ".join(own.unique()))
+    rows.loc[repeats.index, "origin"] = origins
+    senses = rows.drop_duplicates(same).sort_values("key", kind="stable", ignore_index=True)
+    log.info("%d senses, after %d repeats were merged.", len(senses), len(rows) - len(senses))
+    if senses.empty:
+        raise UserError("The sources hold no word with a definition.")
+    return senses
+
+
+def _glossary(file: Glossary) -> pd.DataFrame:
+    wanted = [file.word, file.definition, *([file.pos] if file.pos else [])]
+    table, places = read_table(file, wanted, file.header)
+    places += [place for place, title in enumerate(table.columns) if fold(title) in POS_TITLES]
+    rows = table.iloc[:, places[:2]].set_axis(["word", "definition"], axis=1)
+    rows = drop_blank(rows, file)[0].assign(origin=PurePath(file.member or file.path).name)
+    return rows.assign(pos=table.iloc[:, places[2]].loc[rows.index] if places[2:] else "")

@@ -1,0 +1,100 @@
+"""A polite client: it names itself, obeys robots.txt, goes slowly, and stops when told to."""
+
+import logging
+import re
+import time
+from urllib.parse import urljoin, urlsplit
+
+import requests
+from protego import Protego
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+from restyle.errors import UserError
+
+log = logging.getLogger(__name__)
+
+AGENT = "restyle"
+TIMEOUT = 30  # Seconds of silence.
+ATTEMPTS = 5
+MAX_REDIRECTS = 5
+MAX_WAIT = 900  # Seconds. If the site asks for more, the user should come back later.
+MAX_PAGE = 10**7  # Bytes.
+GONE = (404, 410)
+# A real page may be about any word, but its title starts with that word alone.
+CHALLENGE = re.compile(rb"<title>\s*(just a moment\.\.\.|attention required!|access denied<)", re.I)
+
+
+def stopped(reason: str) -> UserError:
+    return UserError(f"Scraping stopped: {reason} The pages so far are kept for the next run.")
+
+
+class Visitor:
+    def __init__(self, site: str, delay: float, contact: str | None) -> None:
+        self.site, self.delay, self.ready_at = site, delay, 0.0
+        self.session = requests.Session()
+        about = "; ".join(filter(None, ["reverse dictionary builder", contact]))
+        self.session.headers["User-Agent"] = f"{AGENT} ({about})"
+        self.robots = Protego.parse("")
+        status, rules = self.get("/robots.txt")
+        self.robots = Protego.parse("" if status in GONE else rules.decode("utf-8-sig", "replace"))
+        self.delay = max(delay, self.robots.crawl_delay(AGENT) or 0)
+        self.ready_at += self.delay - delay
+
+    def get(self, path: str) -> tuple[int, bytes]:
+        """The status, which is 200 or says that there is no such page, and the body."""
+        url = self.site.rstrip("/") + path
+        for _ in range(MAX_REDIRECTS):
+            if urlsplit(url).netloc != urlsplit(self.site).netloc:
+                raise stopped(f"the site sent us away, to {url}.")
+            if not self.robots.can_fetch(url, AGENT):
+                raise stopped(f"robots.txt does not allow {url}.")
+            response, body = self._request(url)
+            if response.status_code in (200, *GONE):
+                return response.status_code, body
+            if not response.is_redirect:
+                raise stopped(
+                    f"the site refused {url} with status {response.status_code}. restyle does not "
+                    "work around a block: ask the site's owners, or leave `scrape` out."
+                )
+            url = urljoin(url, response.headers["Location"])
+        raise stopped(f"{path} redirects in a loop.")
+
+    def _request(self, url: str) -> tuple[requests.Response, bytes]:
+        """Tries again, ever more slowly, after a broken connection or a busy server."""
+        for attempt in range(1, ATTEMPTS + 1):
+            time.sleep(max(0, self.ready_at - time.monotonic()))
+            wait = self.delay * 2**attempt
+            try:
+                options = {"timeout": TIMEOUT, "allow_redirects": False, "stream": True}
+                with self.session.get(url, **options) as response:
+                    status, body = response.status_code, _body(response)
+                if "cf-mitigated" in response.headers or CHALLENGE.search(body):
+                    raise stopped("the site set a challenge, which restyle does not work around.")
+                if status != 429 and status < 500:
+                    self.ready_at = time.monotonic() + self.delay
+                    return response, body
+                problem, asked = f"status {status}", _retry_after(response)
+                if asked > MAX_WAIT:
+                    raise stopped(f"the site asks us to wait {asked / 60:.0f} minutes.")
+                wait = max(wait, asked)
+            except requests.RequestException as error:
+                problem = f"a broken connection ({type(error).__name__})"
+            log.warning("%s: %s, on attempt %d of %d.", url, problem, attempt, ATTEMPTS)
+            self.ready_at = time.monotonic() + wait
+        raise stopped(f"{url} failed {ATTEMPTS} times, last with {problem}.")
+
+
+def _body(response: requests.Response) -> bytes:
+    body = b""
+    for chunk in response.iter_content(2**18):
+        if len(body := body + chunk) > MAX_PAGE:
+            raise stopped(f"{response.url} is over {MAX_PAGE // 10**6} MB.")
+    return body
+
+
+def _retry_after(response: requests.Response) -> float:
+    try:
+        return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    except InvalidHeader:
+        return 0

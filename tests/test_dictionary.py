@@ -1,0 +1,144 @@
+"""The reverse dictionary: each rule alone, and look-up."""
+
+import json
+import shutil
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import restyle
+from restyle.config.base import File
+from restyle.dictionary.evaluate import leaked
+from restyle.dictionary.split import split_senses, without_held_out
+from restyle.dictionary.wordnet import read_wordnet
+
+TERMS, LSTM = "results/dictionaries/terms", "results/dictionaries/lstm"
+
+
+@pytest.fixture(scope="module")
+def dictionary(trained, tmp_path_factory):
+    copy = shutil.copytree(trained / f"{TERMS}/model", tmp_path_factory.mktemp("copy") / "model")
+    return restyle.ReverseDictionary.load(copy)
+
+
+def test_wordnet(tmp_path):
+    files = {f"{kind}.{pos}": "" for kind in ("data", "index") for pos in ("adj", "adv", "verb")}
+    files |= {f"{pos}.exc": "" for pos in ("adj", "adv", "verb", "noun")}
+    files |= {
+        "lexnames": "00 noun.food 1\n",
+        "data.noun": '00000000 00 n 02 soup 0 hot_pot 0 000 | a wet meal; "eat your soup"\n',
+        "index.noun": "hot_pot n 1 0 1 0 00000000\nsoup n 1 0 1 1 00000000\n",
+        "cntlist.rev": "soup%1:00:00:: 1 7\n",
+    }
+    with zipfile.ZipFile(tmp_path / "wordnet.zip", "w") as archive:
+        for name, text in files.items():
+            archive.writestr(f"wordnet/{name}", text)
+    assert read_wordnet(File(path=str(tmp_path / "wordnet.zip"))).to_numpy().tolist() == [
+        ["soup", "n", "a wet meal", 7, 0],
+        ["hot pot", "n", "a wet meal", 0, 1],
+    ]
+    with pytest.raises(restyle.UserError, match="not WordNet"):
+        read_wordnet(File(path=str(tmp_path)))
+
+
+def test_gather_senses(built):
+    built.write("more.csv", ["term,meaning", "SOUP,a hot  liquid meal", "tea,a leaf drink"])
+    more = {"path": "more.csv", "word": "term", "definition": 2}
+    built.change("dictionaries.terms.glossaries", ["terms.csv", more])
+    senses = pd.read_parquet(built.alone("gather_senses", f"{TERMS}/data/senses.parquet"))
+    assert senses.loc[senses["key"] == "soup", ["word", "pos", "origin"]].to_numpy().tolist() == [
+        ["soup", "noun", "terms.csv, more.csv"]
+    ]
+    assert len(senses) == 27
+    assert "1 rows with no definition" in (built / f"{TERMS}/logs/gather_senses.log").read_text()
+
+
+def test_split_senses(built):
+    senses = pd.read_parquet(built.alone("split_senses", f"{TERMS}/data/split.parquet"))
+    assert set(senses["split"]) == {"train", "dev", "test"}
+
+
+@given(st.integers(0, 99))
+def test_no_held_out_text_is_trained_on_or_indexed(seed):
+    numbers = np.random.default_rng(seed).integers(0, 400, (2, 1000)).astype(str)
+    senses = pd.DataFrame(
+        {"key": "w" + numbers[0], "definition": numbers[1], "count": 1, "place": 0}
+    )
+    split = split_senses(senses, "definition", seed)
+    shares = split.drop_duplicates("definition")["split"].value_counts(normalize=True)
+    assert shares.to_dict() == pytest.approx({"train": 0.9, "dev": 0.06, "test": 0.04}, abs=0.005)
+    masked = without_held_out(split)
+    assert not masked["definition"].isin(split["definition"][split["split"] != "train"]).any()
+    assert set(masked["key"]) == set(senses["key"])
+    assert leaked(split) == 0 < leaked(split_senses(senses, "row", seed))
+
+
+def test_index_senses(built):
+    folder = built.alone("index_senses", f"{TERMS}/work/index")
+    vectors, texts = np.load(folder / "vectors.npy"), pd.read_parquet(folder / "texts.parquet")
+    assert len(vectors) == len(texts) == 7 + 25
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=0.01)
+
+
+def test_train_bilstm(built):
+    folder = built.alone("train_bilstm", f"{LSTM}/work/bilstm")
+    losses = json.loads((folder / "training.json").read_text())["losses"]
+    assert losses[-1] < losses[0] / 5
+    found = restyle.ReverseDictionary.load(built / LSTM).lookup("furniture to sleep on", 99)
+    assert found.words[0] == "bed" and set(found.words) == {"bed", "soup", "rude", "kind"}
+    assert "Training loss" in (built / f"{LSTM}/report.html").read_text()
+
+
+def test_test_dictionary(built):
+    metrics = json.loads(built.alone("test_dictionary", f"{TERMS}/metrics.json").read_text())
+    asked = metrics["descriptions"]["asked"]
+    assert (asked["top1"], asked["top100"], asked["coverage"]) == (0.5, 0.5, 0.5)
+    assert metrics["held_out"]["test"]["queries"] == 1 and metrics["held_out_text_in_training"] == 0
+    assert len(pd.read_parquet(built / f"{TERMS}/model/senses.parquet")) == metrics["senses"] == 26
+
+
+def test_answers_come_with_the_sense_that_matched(dictionary):
+    found, blank = dictionary.lookup(["to plant in a garden", " "], top=3)
+    assert found.words[0] == "bed" and found.senses[0] == (
+        "verb",
+        "to plant in a garden",
+        "terms.csv",
+    )
+    assert found.scores == sorted(found.scores, reverse=True) and blank.words == []
+
+
+@pytest.mark.parametrize(
+    ("filters", "words"),
+    [
+        ({}, "bed broth kind rude"),  # `sleep` and `soup` would echo the query.
+        ({"phrases": True, "pos": "n."}, "bed broth hot_pot"),
+        ({"pos": "Verb"}, "bed"),
+        ({"length": 4}, "kind rude"),
+        ({"length": 6, "phrases": True}, "hot_pot"),
+        ({"starts": "B"}, "bed broth"),
+        ({"pattern": "?r*"}, "broth"),
+        ({"pattern": "h* p?t"}, "hot_pot"),
+        ({"pattern": "[bk].*"}, ""),
+    ],
+)
+def test_filters(dictionary, filters, words):
+    found = dictionary.lookup("Sleeping after soups", 99, **filters)
+    assert sorted(word.replace(" ", "_") for word in found.words) == words.split()
+
+
+def test_a_long_description_and_a_special_token_are_only_text(dictionary):
+    assert len(dictionary.lookup(["[MASK] {0} meal", "a meal " * 2000], 2)[1].words) == 2
+
+
+def test_the_command(trained):
+    shown = trained.restyle("lookup", TERMS, "to plant in a garden", "--top", "1").stdout
+    assert shown == "bed  (verb) to plant in a garden\n"
+    lines = trained.restyle("lookup", TERMS, "--json", "--starts", "sl", stdin=b"rest\n\n").stdout
+    assert [json.loads(line)["words"] for line in lines.splitlines()] == [["sleep"], []]
+    assert (
+        "Did you mean 'noun'" in trained.restyle("lookup", TERMS, "--pos", "nuon", status=1).stderr
+    )

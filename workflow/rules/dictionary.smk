@@ -1,0 +1,112 @@
+"""The reverse dictionary."""
+
+
+rule scrape:
+    """Runs only for an entry with `scrape`. Its pages stay in results/scraped/, whatever fails."""
+    input:
+        words=lambda w: data_files("dictionaries", w, "scrape"),
+        vectors=lambda w: word_vectors(dictionary(w).scrape.in_vectors),
+    output:
+        "results/dictionaries/{name}/data/scraped.parquet",
+    log:
+        "results/dictionaries/{name}/logs/scrape.log",
+    localrule: True
+    retries: 0
+    resources:
+        scrapers=1,
+    params:
+        settings=lambda w: dictionary(w).scrape.model_dump(),
+        code=code_hash("scrape"),
+    script:
+        "../../scripts/scrape.py"
+
+
+rule gather_senses:
+    input:
+        files=lambda w: data_files("dictionaries", w, "wordnet", "glossaries"),
+        scraped=lambda w: rules.scrape.output[0] if dictionary(w).scrape else [],
+    output:
+        "results/dictionaries/{name}/data/senses.parquet",
+    log:
+        "results/dictionaries/{name}/logs/gather_senses.log",
+    params:
+        settings=lambda w: dictionary(w).part(Sources),
+        code=code_hash("gather_senses"),
+    script:
+        "../../scripts/gather_senses.py"
+
+
+rule split_senses:
+    input:
+        rules.gather_senses.output[0],
+    output:
+        "results/dictionaries/{name}/data/split.parquet",
+    log:
+        "results/dictionaries/{name}/logs/split_senses.log",
+    params:
+        by=lambda w: dictionary(w).split_by,
+        seed=lambda w: dictionary(w).seed,
+        code=code_hash("split_senses"),
+    script:
+        "../../scripts/split_senses.py"
+
+
+rule index_senses:
+    input:
+        senses=rules.gather_senses.output[0],
+        model=lambda w: pretrained(dictionary(w).encoder),
+    output:
+        directory("results/dictionaries/{name}/work/index"),
+    log:
+        "results/dictionaries/{name}/logs/index_senses.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        code=code_hash("index_senses"),
+    script:
+        "../../scripts/index_senses.py"
+
+
+rule train_bilstm:
+    input:
+        senses=rules.split_senses.output[0],
+        vectors=lambda w: word_vectors(dictionary(w).bilstm.vectors),
+        model=lambda w: pretrained(dictionary(w).bilstm.model),
+    output:
+        directory("results/dictionaries/{name}/work/bilstm"),
+    log:
+        "results/dictionaries/{name}/logs/train_bilstm.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        settings=lambda w: dictionary(w).bilstm.model_dump(),
+        seed=lambda w: dictionary(w).seed,
+        checkpoint="results/dictionaries/{name}/checkpoints/bilstm.safetensors",
+        code=code_hash("train_bilstm"),
+    script:
+        "../../scripts/train_bilstm.py"
+
+
+rule test_dictionary:
+    input:
+        unpack(dictionary_parts),
+        senses=rules.split_senses.output[0],
+        files=lambda w: data_files("dictionaries", w, "descriptions"),
+    output:
+        model=directory("results/dictionaries/{name}/model"),
+        metrics="results/dictionaries/{name}/metrics.json",
+        report="results/dictionaries/{name}/report.html",
+    log:
+        "results/dictionaries/{name}/logs/test_dictionary.log",
+    threads: workflow.cores
+    resources:
+        gpu=1,
+    params:
+        files=lambda w: [file.model_dump() for file in dictionary(w).descriptions],
+        max_queries=lambda w: dictionary(w).max_queries,
+        seed=lambda w: dictionary(w).seed,
+        code=code_hash("test_dictionary", "dictionary.html"),
+    script:
+        "../../scripts/test_dictionary.py"
