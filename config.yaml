@@ -4,6 +4,14 @@
 preset: fast  # fast (minutes on a laptop) | full (larger models, all the data) | paper
 seed: 0
 
+compute:  # Where jobs run. Changing this reruns nothing. docs/clusters.md explains it.
+  gpus: 1  # For each training job. 0 uses none, as on a cluster that has none.
+  threads: 8  # For each heavy job on a cluster.
+  account: null  # These four are SLURM's. null leaves each to the cluster.
+  partition: null
+  gpu_partition: null
+  gpu_type: null
+
 # Overrides for every corpus, with the keys of presets.fast.style. A corpus takes them too.
 style: {}
 # Overrides for every table's classifier, with the keys of presets.fast.classification.
@@ -63,6 +71,8 @@ presets:
         meaning: 0.4  # The weight of staying on the subject.
         fluency_model: distilbert/distilgpt2
         meaning_model: sentence-transformers/all-MiniLM-L6-v2
+      generate:
+        jobs: 1  # Split the test set among this many jobs, for a cluster.
       judges:  # These only score. They never train or rank.
         fluency_model: openai-community/gpt2
         style_model: null  # A ready-made classifier, beside the n-gram judge of every corpus.

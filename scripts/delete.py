@@ -6,8 +6,8 @@ from restyle.classifier.encoder import Encoder
 from restyle.classifier.network import ClassifierNetwork
 from restyle.config.style import Delete
 from restyle.hardware import for_inference
+from restyle.network_stage import network_stage
 from restyle.sampling import affordable
-from restyle.stage import stage
 from restyle.style.examples import content_table, example_table, make_examples, mark
 from restyle.style.heads import best_head
 from restyle.style.lexicon import Lexicon
@@ -15,7 +15,7 @@ from restyle.tables import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
-with stage(snakemake):
+with network_stage(snakemake):
     settings, lexicon = Delete(**params.settings), Lexicon.load(given.lexicon)
     train = pd.read_parquet(given.train)
     budget = affordable(settings.examples, list(train["text"]))

@@ -5,6 +5,6 @@ from restyle.stage import stage
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
-with stage(snakemake):
+with stage(snakemake, recorded=False):
     key, file = params.source
     download(file, key, Path(made[0]))

@@ -5,5 +5,5 @@ from restyle.stage import stage
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
-with stage(snakemake):
+with stage(snakemake, recorded=False):
     fetch_pretrained(params.model, Path(made[0]), snakemake.wildcards.kind == "tokenizers")

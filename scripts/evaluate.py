@@ -3,14 +3,14 @@ from pathlib import Path
 import pandas as pd
 
 from restyle.files import write_json
-from restyle.stage import stage
+from restyle.network_stage import network_stage
 from restyle.style.evaluate import evaluate
 from restyle.style.judges import Panel
 from restyle.tables import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
-with stage(snakemake):
+with network_stage(snakemake):
     style_model = Path(given.style) if given.style else None
     labels = params.settings["style_labels"]
     panel = Panel(pd.read_parquet(given.train), Path(given.fluency), style_model, labels)

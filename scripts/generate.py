@@ -2,12 +2,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from restyle.stage import stage
+from restyle.network_stage import network_stage
 from restyle.style.generate import generate
 from restyle.style.rewriter import Rewriter
 from restyle.tables import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
-with stage(snakemake):
-    write_parquet(generate(Rewriter.load(given.model), pd.read_parquet(given.test)), Path(made[0]))
+with network_stage(snakemake):
+    share, shares = int(snakemake.wildcards.share) - 1, int(snakemake.wildcards.shares)
+    rows = generate(Rewriter.load(given.model), pd.read_parquet(given.test), share, shares)
+    write_parquet(rows, Path(made[0]))

@@ -3,15 +3,15 @@ from pathlib import Path
 import pandas as pd
 
 from restyle.classifier.network import ClassifierNetwork
+from restyle.network_stage import network_stage
 from restyle.sampling import even_sample
-from restyle.stage import stage
 from restyle.style.heads import check_styles_differ, rank_heads
 from restyle.style.words import split
 from restyle.tables import write_csv
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
-with stage(snakemake):
+with network_stage(snakemake):
     classifier, dev = ClassifierNetwork.load(given.classifier), pd.read_parquet(given.dev)
     sentences, styles = [split(text) for text in dev["text"]], dev["style"].cat.codes.to_numpy()
     check_styles_differ(classifier, sentences, styles)

@@ -7,12 +7,12 @@ from restyle.classifier.network import ClassifierNetwork
 from restyle.classifier.report import classifier_report
 from restyle.files import atomic, link_tree, read_json, write_json
 from restyle.manifest import amend_manifest
-from restyle.stage import stage
+from restyle.network_stage import network_stage
 from restyle.tables import write_csv
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
-with stage(snakemake):
+with network_stage(snakemake):
     trained, summary = Path(given.classifier), read_json(Path(given.summary))
     train, test = pd.read_parquet(given.train), pd.read_parquet(given.test)
     metrics, predictions = evaluate(ClassifierNetwork.load(trained), train, test, params.seed)

@@ -5,11 +5,11 @@ import pandas as pd
 from restyle.config.dictionary import Descriptions
 from restyle.dictionary.publish import publish
 from restyle.files import write_json
-from restyle.stage import stage
+from restyle.network_stage import network_stage
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
-with stage(snakemake):
+with network_stage(snakemake):
     parts = {
         k: Path(v)
         for k, v in given.items()

@@ -2,14 +2,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from restyle.checkpoints import checkpointed
 from restyle.classifier.train import train_classifier
 from restyle.config.base import ClassifierTraining
-from restyle.stage import fingerprint, stage
+from restyle.network_stage import training_stage
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
-with stage(snakemake), checkpointed(Path(params.checkpoint), fingerprint(snakemake)) as checkpoint:
+with training_stage(snakemake) as checkpoint:
     train, settings = pd.read_parquet(given.train), ClassifierTraining(**params.settings)
     texts, labels = list(train["text"]), pd.Categorical(train["label"])
     train_classifier(

@@ -6,11 +6,13 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+import torch
 import yaml
+from filelock import FileLock
 from hypothesis import settings
 from samples import (
     GLOSSARY,
@@ -27,13 +29,16 @@ import restyle
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+torch.set_num_threads(1)  # Tests run side by side.
+
+CORES = ["--cores", "3", "--max-threads", "1"]
 
 
 class Project:
     """A user's working folder."""
 
     def __init__(self, folder):
-        self.folder = folder
+        self.folder, self.environment = folder, dict(os.environ)
 
     def __truediv__(self, name):
         return self.folder / name
@@ -55,25 +60,33 @@ class Project:
 
     def restyle(self, *arguments, stdin=b"", status=0):
         command = [Path(sys.executable).with_name("restyle"), *arguments]
-        done = subprocess.run(command, cwd=self.folder, input=stdin, capture_output=True)
+        done = subprocess.run(
+            command, cwd=self.folder, env=self.environment, input=stdin, capture_output=True
+        )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
 
     def build(self, *arguments, status=0):
-        done = self.restyle("run", "--cores", "8", *arguments, status=status)
+        done = self.restyle("run", *CORES, *arguments, status=status)
         return done.stdout + done.stderr
 
     @contextmanager
-    def started(self, target, signal):
+    def started(self, signal, *arguments):
         """Build in the background, and send the signal to all of the build afterwards."""
-        command = [Path(sys.executable).with_name("restyle"), "run", "--cores", "8", target]
+        command = [Path(sys.executable).with_name("restyle"), "run", *CORES, *arguments]
         with subprocess.Popen(command, cwd=self.folder, start_new_session=True) as process:
             try:
                 yield process
             finally:
-                os.killpg(process.pid, signal)
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal)
+
+    def wait_for(self, name, process):
+        while not (self / name).exists():
+            assert process.poll() is None, f"the build ended without {name}"
+            time.sleep(0.02)
 
     def planned(self, *arguments):
         """The rules that would run."""
@@ -88,9 +101,23 @@ class Project:
         return path
 
 
+def once(tmp_path_factory, name, make):
+    """A folder that the first of pytest's workers to need it makes, and all of them share."""
+    root = tmp_path_factory.getbasetemp()
+    folder = (root.parent if "PYTEST_XDIST_WORKER" in os.environ else root) / name
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            folder.mkdir()
+            make(folder)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def models(tmp_path_factory):
-    return make_models(tmp_path_factory.mktemp("models"))
+    """Each model's path, by kind."""
+    return {
+        path.name: str(path) for path in once(tmp_path_factory, "models", make_models).iterdir()
+    }
 
 
 @pytest.fixture
@@ -101,7 +128,12 @@ def project(tmp_path):
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory, models):
     """An entry or two of each branch, all built. Tests only read it."""
-    project = Project(tmp_path_factory.mktemp("trained"))
+    return Project(
+        once(tmp_path_factory, "trained", lambda f: train_everything(Project(f), models))
+    )
+
+
+def train_everything(project, models):
     styles = {}
     for style, other in (("negative", "positive"), ("positive", "negative")):
         test, references = sentences(style)[:8], []
@@ -134,7 +166,6 @@ def trained(tmp_path_factory, models):
         | {"dictionaries": {"terms": terms, "lstm": lstm}}
     )
     project.build(*TARGETS)
-    return project
 
 
 @pytest.fixture

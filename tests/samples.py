@@ -57,7 +57,6 @@ def everything():
 
 
 def make_models(folder):
-    """Returns each model's path, by kind."""
     torch.manual_seed(0)
     words = {w for text in everything() for w in text.lower().strip(".!").split()}
     letters = [*string.ascii_lowercase, *string.digits]
@@ -84,7 +83,6 @@ def make_models(folder):
     for name, parts in models.items():
         for part in parts:
             part.save_pretrained(folder / name)
-    return {name: str(folder / name) for name in models}
 
 
 def bert_config(words, **more):

@@ -5,8 +5,6 @@ import json
 import tarfile
 
 import pandas as pd
-import pytest
-import yaml
 from samples import QUALITIES, sentences
 
 from restyle.classifier.network import ClassifierNetwork
@@ -127,12 +125,21 @@ def test_bundle(built):
 
 
 def test_generate(built):
-    rows = pd.read_parquet(built.alone("generate", f"{STYLE}/work/rewrites.parquet"))
+    rows = pd.read_parquet(built.alone("generate", f"{STYLE}/work/shares/1-of-1.parquet"))
     assert list(rows["target_style"]) == ["positive"] * 8 + ["negative"] * 8
     for row in rows.itertuples():
         for rewrite in (row.output, row.b_gst, row.g_gst):
             assert any(word in rewrite for word in QUALITIES[row.target_style])
         assert row.retrieved and row.deleted and len(row.content) < len(row.source)
+
+
+def test_join_rewrites(built):
+    """More jobs give the same rows, even where some have nothing to do."""
+    target = f"{STYLE}/work/rewrites.parquet"
+    before = pd.read_parquet(built / target)
+    built.change("style.generate.jobs", 2)
+    assert "shares/2-of-2.parquet" in built.build(target)
+    pd.testing.assert_frame_equal(pd.read_parquet(built / target), before)
 
 
 def test_evaluate(built):
@@ -172,23 +179,3 @@ def test_test_classifier(built):
     assert len(pd.read_csv(built / f"{TABLE}/predictions.csv")) == 120
     page = (built / f"{TABLE}/report.html").read_text()
     assert "&lt;b&gt;rare" in page and "<b>" not in page and "<script" not in page
-
-
-def test_a_second_run_does_nothing(trained):
-    (trained / "negative.txt").touch()
-    assert "Nothing to be done" in trained.build(f"{STYLE}/outputs.csv", f"{TABLE}/metrics.json")
-
-
-@pytest.mark.parametrize(
-    ("stage", "change", "reruns", "spared"),
-    [
-        ("decode", {"beams": 2}, "generate", "train_generator"),
-        ("generator", {"rate": "1e-3"}, "train_generator", "delete"),
-    ],
-)
-def test_a_setting_reruns_only_what_uses_it(built, stage, change, reruns, spared):
-    config = yaml.safe_load((built / "config.yaml").read_text())
-    config["style"][stage] |= change
-    built.configure(config)
-    planned = built.build(f"{STYLE}/outputs.csv", "--dry-run")
-    assert f"rule {reruns}:" in planned and f"rule {spared}:" not in planned

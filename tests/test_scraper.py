@@ -123,7 +123,7 @@ def test_the_rule_resumes_after_a_kill(site, project):
     reached, killed = threading.Event(), threading.Event()
     site.special["bed"] = [lambda request: (reached.set(), killed.wait(60))]
     target = "results/dictionaries/web/data/senses.parquet"
-    with project.started(target, signal.SIGKILL):
+    with project.started(signal.SIGKILL, target):
         assert reached.wait(60)
     killed.set()
     project.build("--unlock")

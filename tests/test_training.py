@@ -67,7 +67,9 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 
 def test_threads_stay_within_the_real_cores():
+    before = torch.get_num_threads()
     torch.set_num_threads(hardware.real_cores() + 6)
     hardware.device.cache_clear()
     hardware.device()
     assert torch.get_num_threads() == hardware.real_cores()
+    torch.set_num_threads(before)

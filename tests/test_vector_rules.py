@@ -83,6 +83,7 @@ def test_retrieve_by_vectors(built):
     assert built.planned("results/reviews/outputs.csv") == {
         "bundle",
         "generate",
+        "join_rewrites",
         "evaluate",
         "publish",
     }

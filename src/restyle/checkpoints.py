@@ -1,7 +1,6 @@
 """The state of a training run, kept where Snakemake will not delete it before a retry."""
 
 import logging
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,14 +15,14 @@ from restyle.files import atomic
 
 log = logging.getLogger(__name__)
 
-SECONDS = float(os.environ.get("RESTYLE_CHECKPOINT_SECONDS", 60))
+FIRST_SECONDS, MOST_SECONDS = 2, 120  # Between saves. Each wait is twice the last.
 
 
 @dataclass
 class Checkpoint:
     path: Path
     fingerprint: str  # Of the data, settings and code. A file with another one is never resumed.
-    seconds: float = SECONDS  # Between saves.
+    seconds: float = FIRST_SECONDS
     saved_at: float = field(default_factory=time.monotonic)
 
     @property
@@ -33,7 +32,7 @@ class Checkpoint:
     def save(self, arrays: dict[str, np.ndarray], losses: list[float]) -> None:
         with atomic(self.path) as partial:
             save_file(arrays | {"losses": np.array(losses)}, partial, {"of": self.fingerprint})
-        self.saved_at = time.monotonic()
+        self.saved_at, self.seconds = time.monotonic(), min(2 * self.seconds, MOST_SECONDS)
 
     def restore(self) -> tuple[dict[str, np.ndarray], list[float]]:
         """The arrays and the losses so far. Both are empty if there is nothing to resume."""
@@ -50,6 +49,7 @@ class Checkpoint:
 def checkpointed(path: Path, fingerprint: str) -> Iterator[Checkpoint]:
     """The checkpoint outlives a failure, and goes once the work has succeeded."""
     yield Checkpoint(path, fingerprint)
-    path.unlink(missing_ok=True)
+    for leftover in path.parent.glob(f"*{path.name}*"):  # A kill may have left half of one.
+        leftover.unlink()
     with suppress(OSError):  # Another stage may have a checkpoint beside this one.
         path.parent.rmdir()

@@ -1,8 +1,10 @@
 """Where networks run, in what precision and on how many threads. This changes speed alone."""
 
 import ctypes
+import os
 import platform
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -13,6 +15,7 @@ from restyle.cores import real_cores
 
 Network = TypeVar("Network", bound=torch.nn.Module)
 
+CARDS = "RESTYLE_CARDS"  # In the environment: those that a stage has claimed, one for each worker.
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 
@@ -22,7 +25,12 @@ def device() -> torch.device:
     torch.set_num_threads(real_cores(torch.get_num_threads()))
     _keep_freed_memory()
     if torch.cuda.is_available():
-        return torch.device("cuda")
+        if CARDS in os.environ:
+            if not os.environ[CARDS]:
+                return torch.device("cpu")
+            card = os.environ[CARDS].split(",")[int(os.environ.get("LOCAL_RANK", 0))]
+            torch.cuda.set_device(int(card))
+        return torch.device("cuda", torch.cuda.current_device())
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
@@ -49,9 +57,18 @@ def mixed_precision() -> torch.autocast:
     return torch.autocast(device().type, torch.bfloat16, enabled=fast_dtype() == torch.bfloat16)
 
 
-def trainable_attention() -> AbstractContextManager[object]:
-    """On a CPU, the fused kernel's backward pass over short text costs a third of the step."""
-    return sdpa_kernel(SDPBackend.MATH) if device().type == "cpu" else nullcontext()
+@contextmanager
+def repeatable_training() -> Iterator[None]:
+    """Fused attention's backward pass is slow over short text on a CPU, and varies on a GPU."""
+    before = torch.are_deterministic_algorithms_enabled()
+    if on_gpu := device().type == "cuda":
+        torch.use_deterministic_algorithms(True, warn_only=True)
+    try:
+        with sdpa_kernel(SDPBackend.MATH):
+            yield
+    finally:
+        if on_gpu:
+            torch.use_deterministic_algorithms(before)
 
 
 def for_inference(network: Network) -> Network:

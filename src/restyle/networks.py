@@ -19,6 +19,7 @@ def load_network(auto_class: Any, folder: Path, dropout: float | None = None) ->
     if not (folder / "config.json").exists():
         raise UserError(f"{folder} is not a Hugging Face model: it has no config.json.")
     config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    config._attn_implementation = None  # A config may name a kernel on the Hub, which is code.
     if getattr(config, "activation_function", None) == "gelu_new":
         config.activation_function = "gelu_pytorch_tanh"  # The same function, in one kernel.
     if dropout is not None:

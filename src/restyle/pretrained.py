@@ -4,6 +4,7 @@ from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
+from restyle.contents import content_hash
 from restyle.errors import UserError
 from restyle.files import atomic, link_or_copy, write_json
 from restyle.locations import local_path
@@ -38,5 +39,5 @@ def fetch_pretrained(name: str, output: Path, tokenizer_only: bool = False) -> N
         folder.mkdir()
         for path in {path for pattern in patterns for path in source.glob(pattern)}:
             link_or_copy(path, folder / path.name)
-        revision = None if local_path(name).is_dir() else source.name
+        revision = content_hash(source) if local_path(name).is_dir() else source.name
         write_json(folder / "origin.json", {"model": name, "revision": revision})

@@ -1,7 +1,9 @@
-"""What every rule's script runs inside: a log and plain errors."""
+"""What every rule's script runs inside: a log, plain errors and a record of what it used."""
 
+import gc
 import hashlib
 import logging
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -11,31 +13,49 @@ from typing import Any
 
 from restyle.errors import UserError
 from restyle.files import sha256
+from restyle.locations import folder_files
+from restyle.provenance import record
 
 log = logging.getLogger("restyle")
 
+# As the system, safetensors and Arrow put it, and as NumPy does.
+DISK_FULL = re.compile(r"No space left|Disk quota exceeded|\d+ requested and \d+ written")
+
 
 @contextmanager
-def stage(job: Any) -> Iterator[None]:
+def stage(job: Any, recorded: bool = True) -> Iterator[None]:
     """`job` is a script's `snakemake`. Messages go to the rule's log and to the terminal."""
+    logging.raiseExceptions = False  # The log may be on the disk that is full.
     log.setLevel(logging.INFO)
     log.propagate = False
     log.addHandler(logging.StreamHandler())
-    log.addHandler(logging.FileHandler(job.log[0], encoding="utf-8"))
     started = time.monotonic()
+    gc.freeze()  # Spares the collector the libraries' million objects, now and at exit.
     try:
+        log.addHandler(logging.FileHandler(job.log[0], encoding="utf-8"))
         yield
+        if recorded:
+            record(job)
     except UserError as error:
         log.error("Error: %s", error)
         sys.exit(1)
-    except Exception:
-        log.exception("%s failed", job.rule)
+    except KeyboardInterrupt:
+        log.error("%s was interrupted. Repeat the command to go on.", job.rule)
+        sys.exit(130)
+    except Exception as error:
+        if DISK_FULL.search(str(error)):
+            log.error(
+                "Error: the disk is full, at %s. Free some space and repeat the command.",
+                job.output[0],
+            )
+        else:
+            log.exception("%s failed", job.rule)
         sys.exit(1)
     log.info("%s took %.0f s", job.rule, time.monotonic() - started)
 
 
 def fingerprint(job: Any) -> str:
     """A hash of a job's settings, code and the contents of its inputs."""
-    paths = [p for given in map(Path, job.input) for p in [given, *sorted(given.rglob("[!.]*"))]]
-    parts = [repr(list(job.params)), *(sha256(path) for path in paths if path.is_file())]
+    paths = [path for given in map(Path, job.input) for path in folder_files(given) or [given]]
+    parts = [repr(list(job.params)), *map(sha256, paths)]
     return hashlib.sha256("".join(parts).encode()).hexdigest()

@@ -9,7 +9,8 @@ import torch
 from restyle.checkpoints import Checkpoint
 from restyle.config.base import Training
 from restyle.errors import UserError
-from restyle.hardware import device, mixed_precision, trainable_attention
+from restyle.hardware import device, mixed_precision, repeatable_training
+from restyle.parallel import add_up, join, leave, rank
 from restyle.progress import progress
 
 NEW_WEIGHT_BOOST = 10  # Weights that were not pretrained have further to go.
@@ -41,25 +42,33 @@ def fit(
     saved, losses = checkpoint.restore() if checkpoint else ({}, [])
     _restore(optimizer, saved)
 
-    total = len(batches)
+    total, workers = len(batches), join()
     warmup = max(1, round(settings.warmup * total))
     steps = range(len(losses), total)
-    for step in progress(steps, label, initial=len(losses), total=total, unit="step"):
+    for step in progress(
+        steps, None if rank() else label, initial=len(losses), total=total, unit="step"
+    ):
         share = min((step + 1) / warmup, (total - step) / max(1, total - warmup))
         for group in optimizer.param_groups:
             group["lr"] = settings.rate * group["boost"] * share
-        torch.manual_seed(seed * 1_000_003 + step)
-        with mixed_precision(), trainable_attention():
-            loss = loss_of(batches[step])
-        loss.backward()
+        torch.manual_seed((seed * 1_000_003 + step) * workers + rank())
+        own = batches[step][rank() :: workers]  # A worker with no rows takes one, at no weight.
+        with repeatable_training():
+            with mixed_precision():
+                loss = (
+                    loss_of(own if len(own) else batches[step][:1]) * len(own) / len(batches[step])
+                )
+            loss.backward()
+        add_up([loss.detach(), *(weight.grad for weight in weights if weight.grad is not None)])
         torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=device().type != "mps")
         optimizer.step()
         optimizer.zero_grad()
         losses.append(loss.item())
         if not math.isfinite(losses[-1]):
             raise UserError(f"{label} diverged at step {step}. Lower its `rate` in the config.")
-        if checkpoint and checkpoint.due:
+        if checkpoint and checkpoint.due and not rank():
             checkpoint.save(_state(optimizer), losses)
+    leave()
     network.eval()
     return losses
 

@@ -11,13 +11,18 @@ checkpoint split_table:
         summary="results/classifiers/{name}/data/summary.json",
     log:
         "results/classifiers/{name}/logs/split_table.log",
+    resources:
+        **needs(memory_gb=4, minutes=15),
     params:
         files=lambda w: classifier(w).part(TableFiles),
         holdout=lambda w: classifier(w).holdout,
         model=lambda w: classifier(w).model,
         choices=lambda w: [classifier(w).english_model, classifier(w).multilingual_model],
         seed=lambda w: classifier(w).seed,
+        data=lambda w: data_hashes("classifiers", w),
         code=code_hash("split_table"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/split_table.py"
 
@@ -30,14 +35,16 @@ rule train_classifier:
         directory("results/classifiers/{name}/work/classifier"),
     log:
         "results/classifiers/{name}/logs/train_classifier.log",
-    threads: workflow.cores
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=8, minutes=120, gpu="training"),
     params:
         settings=lambda w: classifier(w).part(ClassifierTraining),
         seed=lambda w: classifier(w).seed,
         checkpoint="results/classifiers/{name}/checkpoints/classifier.safetensors",
         code=code_hash("train_classifier"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/train_classifier.py"
 
@@ -53,15 +60,18 @@ rule test_classifier:
         model=directory("results/classifiers/{name}/model"),
         metrics="results/classifiers/{name}/metrics.json",
         predictions="results/classifiers/{name}/predictions.csv",
-        report="results/classifiers/{name}/report.html",
+        report=report("results/classifiers/{name}/report.html", category="{name}"),
+        provenance="results/classifiers/{name}/provenance.json",
     log:
         "results/classifiers/{name}/logs/test_classifier.log",
-    threads: workflow.cores
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=8, minutes=60, gpu="one"),
     params:
         table=lambda w: {"text": classifier(w).text, "header": classifier(w).header},
         seed=lambda w: classifier(w).seed,
         code=code_hash("test_classifier", "classifier.html"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/test_classifier.py"

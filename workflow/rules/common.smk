@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from restyle.config.base import ClassifierTraining
 from restyle.config.classifier import TableFiles
 from restyle.config.dictionary import Sources
-from restyle.config.load import load_config
+from restyle.config.load import RESERVED, load_config
 from restyle.config.style import CorpusFiles
 from restyle.config.vectors import (
     Benchmarks,
@@ -18,9 +18,11 @@ from restyle.config.vectors import (
     Tokenising,
     Vocabulary,
 )
+from restyle.contents import content_hash
 from restyle.errors import UserError, suggest
 from restyle.files import read_json
-from restyle.wiring import code_hash, folder_hashes, input_paths, pretrained_files, pretrained_name
+from restyle.locations import WORKFLOW, local_path
+from restyle.wiring import card_count, code_hash, pretrained_name
 
 
 @contextmanager
@@ -38,6 +40,14 @@ with plain_errors():
 URLS = [(key, file) for key, file in CONFIG.files().items() if file.is_url]
 DOWNLOADS = {file.local.name: (key, file) for key, file in reversed(URLS)}
 MODELS = {pretrained_name(model): model for model in CONFIG.models()}
+ENVIRONMENT = str(WORKFLOW / "envs/restyle.yaml")
+COUNTING_GB = max(own.memory_mb for own in CONFIG.vectors.values()) / 1000
+needs = CONFIG.compute.needs
+
+if workflow.non_local_exec or workflow.remote_exec:
+    THREADS = CONFIG.compute.threads
+else:  # A heavy job takes every core, or a GPU's share of them, so that no two fight over one.
+    THREADS = max(1, workflow.cores // max(1, card_count()))
 
 
 workflow.register_resource("scrapers", 1)  # Two at once would double the load on the site.
@@ -48,7 +58,9 @@ resource_scopes:
 
 
 wildcard_constraints:
-    name="[^/]+",
+    name=f"(?!(?:{'|'.join(sorted(RESERVED))})/)[^/]+",
+    share=r"\d+",
+    shares=r"\d+",
     generator="[^/.]+",
 
 
@@ -62,14 +74,29 @@ def entry(section, wildcards):
 
 
 @plain_errors()
-def data_files(section, wildcards, *keys):
+def entry_files(section, wildcards, keys):
     """An entry's files: all of them, or those under some keys."""
-    return [
-        path
-        for key, file in entry(section, wildcards).files().items()
-        if not keys or key.split(".")[0] in keys
-        for path in input_paths(file, f"{section}.{wildcards.name}.{key}")
-    ]
+    files = entry(section, wildcards).files()
+    files = {key: file for key, file in files.items() if not keys or key.split(".")[0] in keys}
+    for key, file in files.items():
+        if not (file.is_url or file.local.exists()):
+            problem = f"{section}.{wildcards.name}.{key}: there is no file {file.path}."
+            raise UserError(f"{problem} Paths start at the working folder.")
+    return files.values()
+
+
+def data_files(section, wildcards, *keys):
+    """The dates of users' files are ignored, since `data_hashes` says whether they have changed."""
+    files = entry_files(section, wildcards, keys)
+    return [str(file.local) if file.is_url else ancient(str(file.local)) for file in files]
+
+
+def data_hashes(section, wildcards, *keys):
+    return [content_hash(f.local) for f in entry_files(section, wildcards, keys) if not f.is_url]
+
+
+def model_hash(model):
+    return content_hash(local_path(model)) if local_path(model).is_dir() else None
 
 
 def word_vectors(name):
@@ -90,6 +117,11 @@ def corpus(wildcards):
 def trained_generators(wildcards):
     names = corpus(wildcards).generators()
     return [f"results/{wildcards.name}/work/generator_{name}" for name in names]
+
+
+def generated_shares(wildcards):
+    jobs, folder = corpus(wildcards).generate.jobs, f"results/{wildcards.name}/work/shares"
+    return [f"{folder}/{share + 1}-of-{jobs}.parquet" for share in range(jobs)]
 
 
 def classifier(wildcards):

@@ -11,13 +11,13 @@ rule download:
         # Snakemake compares only plain values, so another `encoding` downloads nothing again.
         # Another URL or hash does, since it gives the output another name.
         source=lambda w: DOWNLOADS[w.name],
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/download.py"
 
 
 rule download_model:
-    input:
-        lambda w: pretrained_files(MODELS[w.name]),
     output:
         directory("results/{kind,pretrained|tokenizers}/{name}"),
     log:
@@ -25,5 +25,8 @@ rule download_model:
     localrule: True
     params:
         model=lambda w: MODELS[w.name],
+        contents=lambda w: model_hash(MODELS[w.name]),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/download_model.py"

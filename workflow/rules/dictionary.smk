@@ -16,7 +16,10 @@ rule scrape:
         scrapers=1,
     params:
         settings=lambda w: dictionary(w).scrape.model_dump(),
+        data=lambda w: data_hashes("dictionaries", w, "scrape"),
         code=code_hash("scrape"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/scrape.py"
 
@@ -29,9 +32,14 @@ rule gather_senses:
         "results/dictionaries/{name}/data/senses.parquet",
     log:
         "results/dictionaries/{name}/logs/gather_senses.log",
+    resources:
+        **needs(memory_gb=4, minutes=15),
     params:
         settings=lambda w: dictionary(w).part(Sources),
+        data=lambda w: data_hashes("dictionaries", w, "wordnet", "glossaries"),
         code=code_hash("gather_senses"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/gather_senses.py"
 
@@ -43,10 +51,14 @@ rule split_senses:
         "results/dictionaries/{name}/data/split.parquet",
     log:
         "results/dictionaries/{name}/logs/split_senses.log",
+    resources:
+        **needs(memory_gb=2, minutes=15),
     params:
         by=lambda w: dictionary(w).split_by,
         seed=lambda w: dictionary(w).seed,
         code=code_hash("split_senses"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/split_senses.py"
 
@@ -59,11 +71,13 @@ rule index_senses:
         directory("results/dictionaries/{name}/work/index"),
     log:
         "results/dictionaries/{name}/logs/index_senses.log",
-    threads: workflow.cores
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=6, minutes=120, gpu="one"),
     params:
         code=code_hash("index_senses"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/index_senses.py"
 
@@ -77,14 +91,16 @@ rule train_bilstm:
         directory("results/dictionaries/{name}/work/bilstm"),
     log:
         "results/dictionaries/{name}/logs/train_bilstm.log",
-    threads: workflow.cores
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=8, minutes=240, gpu="training"),
     params:
         settings=lambda w: dictionary(w).bilstm.model_dump(),
         seed=lambda w: dictionary(w).seed,
         checkpoint="results/dictionaries/{name}/checkpoints/bilstm.safetensors",
         code=code_hash("train_bilstm"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/train_bilstm.py"
 
@@ -97,16 +113,20 @@ rule test_dictionary:
     output:
         model=directory("results/dictionaries/{name}/model"),
         metrics="results/dictionaries/{name}/metrics.json",
-        report="results/dictionaries/{name}/report.html",
+        report=report("results/dictionaries/{name}/report.html", category="{name}"),
+        provenance="results/dictionaries/{name}/provenance.json",
     log:
         "results/dictionaries/{name}/logs/test_dictionary.log",
-    threads: workflow.cores
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=8, minutes=60, gpu="one"),
     params:
         files=lambda w: [file.model_dump() for file in dictionary(w).descriptions],
         max_queries=lambda w: dictionary(w).max_queries,
         seed=lambda w: dictionary(w).seed,
+        data=lambda w: data_hashes("dictionaries", w, "descriptions"),
         code=code_hash("test_dictionary", "dictionary.html"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/test_dictionary.py"

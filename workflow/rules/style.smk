@@ -1,4 +1,4 @@
-"""Style transfer. Rules that run a network take every core, so that no two of them share one."""
+"""Style transfer."""
 
 
 rule tidy:
@@ -10,11 +10,16 @@ rule tidy:
         test="results/{name}/data/test.parquet",
     log:
         "results/{name}/logs/tidy.log",
+    resources:
+        **needs(memory_gb=4, minutes=30),
     params:
         settings=lambda w: corpus(w).part(CorpusFiles),
         styles=lambda w: list(corpus(w).styles or []),
         seed=lambda w: corpus(w).seed,
+        data=lambda w: data_hashes("corpora", w),
         code=code_hash("tidy"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/tidy.py"
 
@@ -26,8 +31,12 @@ rule count_words:
         "results/{name}/work/lexicon.parquet",
     log:
         "results/{name}/logs/count_words.log",
+    resources:
+        **needs(memory_gb=2, minutes=15),
     params:
         code=code_hash("count_words"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/count_words.py"
 
@@ -40,14 +49,16 @@ rule train_style_classifier:
         directory("results/{name}/work/classifier"),
     log:
         "results/{name}/logs/train_style_classifier.log",
-    threads: workflow.cores
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=8, minutes=120, gpu="training"),
     params:
         settings=lambda w: corpus(w).classifier.model_dump(),
         seed=lambda w: corpus(w).seed,
         checkpoint="results/{name}/checkpoints/classifier.safetensors",
         code=code_hash("train_style_classifier"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/train_style_classifier.py"
 
@@ -60,13 +71,15 @@ rule select_head:
         "results/{name}/heads.csv",
     log:
         "results/{name}/logs/select_head.log",
-    threads: workflow.cores
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=4, minutes=30, gpu="one"),
     params:
         settings=lambda w: corpus(w).heads.model_dump(),
         seed=lambda w: corpus(w).seed,
         code=code_hash("select_head"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/select_head.py"
 
@@ -83,13 +96,15 @@ rule delete:
         examples="results/{name}/work/examples.parquet",
     log:
         "results/{name}/logs/delete.log",
-    threads: workflow.cores
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=8, minutes=120, gpu="one"),
     params:
         settings=lambda w: corpus(w).delete.model_dump(),
         seed=lambda w: corpus(w).seed,
         code=code_hash("delete"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/delete.py"
 
@@ -101,8 +116,12 @@ rule retrieve:
         directory("results/{name}/work/index"),
     log:
         "results/{name}/logs/retrieve.log",
+    resources:
+        **needs(memory_gb=4, minutes=15),
     params:
         code=code_hash("retrieve"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/retrieve.py"
 
@@ -115,8 +134,12 @@ rule retrieve_by_vectors:
         directory("results/{name}/work/index_with_vectors"),
     log:
         "results/{name}/logs/retrieve_by_vectors.log",
+    resources:
+        **needs(memory_gb=4, minutes=15),
     params:
         code=code_hash("retrieve_by_vectors"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/retrieve_by_vectors.py"
 
@@ -129,15 +152,17 @@ rule train_generator:
         directory("results/{name}/work/generator_{generator}"),
     log:
         "results/{name}/logs/train_generator_{generator}.log",
-    threads: workflow.cores
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=16, minutes=240, gpu="training"),
     params:
         settings=lambda w: corpus(w).generator.model_dump(),
         methods=lambda w: corpus(w).generators()[w.generator],
         seed=lambda w: corpus(w).seed,
         checkpoint="results/{name}/checkpoints/generator_{generator}.safetensors",
         code=code_hash("train_generator"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/train_generator.py"
 
@@ -155,11 +180,15 @@ rule bundle:
         directory("results/{name}/model"),
     log:
         "results/{name}/logs/bundle.log",
+    resources:
+        **needs(memory_gb=1, minutes=15),
     params:
         settings=lambda w: corpus(w).decode.model_dump(),
         generators=lambda w: corpus(w).generators(),
         whole=lambda w: corpus(w).delete.writes == "sentence",
         code=code_hash("bundle"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/bundle.py"
 
@@ -169,21 +198,39 @@ rule generate:
         model=rules.bundle.output[0],
         test=rules.tidy.output.test,
     output:
-        "results/{name}/work/rewrites.parquet",
+        "results/{name}/work/shares/{share}-of-{shares}.parquet",
     log:
-        "results/{name}/logs/generate.log",
-    threads: workflow.cores
+        "results/{name}/logs/generate_{share}-of-{shares}.log",
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=8, minutes=120, gpu="one"),
     params:
         code=code_hash("generate"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/generate.py"
 
 
+rule join_rewrites:
+    input:
+        generated_shares,
+    output:
+        "results/{name}/work/rewrites.parquet",
+    log:
+        "results/{name}/logs/join_rewrites.log",
+    localrule: True
+    params:
+        code=code_hash("join_rewrites"),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/join_rewrites.py"
+
+
 rule evaluate:
     input:
-        rewrites=rules.generate.output[0],
+        rewrites=rules.join_rewrites.output[0],
         train=rules.tidy.output.train,
         fluency=lambda w: pretrained(corpus(w).judges.fluency_model),
         style=lambda w: pretrained(corpus(w).judges.style_model),
@@ -192,28 +239,35 @@ rule evaluate:
         scores="results/{name}/work/scores.parquet",
     log:
         "results/{name}/logs/evaluate.log",
-    threads: workflow.cores
+    threads: THREADS
     resources:
-        gpu=1,
+        **needs(memory_gb=8, minutes=60, gpu="one"),
     params:
         settings=lambda w: corpus(w).judges.model_dump(),
         code=code_hash("evaluate"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/evaluate.py"
 
 
 rule publish:
     input:
-        rewrites=rules.generate.output[0],
+        rewrites=rules.join_rewrites.output[0],
         metrics=rules.evaluate.output.metrics,
         heads=rules.select_head.output[0],
         model=rules.bundle.output[0],
     output:
         table="results/{name}/outputs.csv",
-        report="results/{name}/report.html",
+        report=report("results/{name}/report.html", category="{name}"),
+        provenance="results/{name}/provenance.json",
     log:
         "results/{name}/logs/publish.log",
+    resources:
+        **needs(memory_gb=2, minutes=15),
     params:
         code=code_hash("publish", "style.html"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/publish.py"

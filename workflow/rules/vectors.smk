@@ -9,10 +9,14 @@ rule build_vocabulary:
         tokens="results/vectors/{name}/work/tokens.bin",
     log:
         "results/vectors/{name}/logs/build_vocabulary.log",
+    resources:
+        **needs(memory_gb=4, minutes=120),
     params:
         settings=lambda w: entry("vectors", w).part(Vocabulary),
-        folders=lambda w: folder_hashes(entry("vectors", w).corpus),
+        data=lambda w: data_hashes("vectors", w, "corpus"),
         code=code_hash("build_vocabulary"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/build_vocabulary.py"
 
@@ -25,10 +29,14 @@ rule count_pairs:
         directory("results/vectors/{name}/work/pairs"),
     log:
         "results/vectors/{name}/logs/count_pairs.log",
-    threads: workflow.cores
+    threads: THREADS
+    resources:
+        **needs(memory_gb=1 + 2 * COUNTING_GB, minutes=120),
     params:
         settings=lambda w: entry("vectors", w).part(Counting),
         code=code_hash("count_pairs"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/count_pairs.py"
 
@@ -41,11 +49,15 @@ rule train_glove:
         directory("results/vectors/{name}/work/trained"),
     log:
         "results/vectors/{name}/logs/train_glove.log",
-    threads: workflow.cores
+    threads: THREADS
+    resources:
+        **needs(memory_gb=8, minutes=240),
     params:
         settings=lambda w: entry("vectors", w).part(GloveTraining),
         checkpoint="results/vectors/{name}/checkpoints/glove.safetensors",
         code=code_hash("train_glove"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/train_glove.py"
 
@@ -57,9 +69,14 @@ rule read_vectors:
         directory("results/vectors/{name}/work/pretrained"),
     log:
         "results/vectors/{name}/logs/read_vectors.log",
+    resources:
+        **needs(memory_gb=8, minutes=60),
     params:
         file=lambda w: entry("vectors", w).pretrained.model_dump(),
+        data=lambda w: data_hashes("vectors", w, "pretrained"),
         code=code_hash("read_vectors"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/read_vectors.py"
 
@@ -71,15 +88,20 @@ rule evaluate_vectors:
     output:
         model=directory("results/vectors/{name}/model"),
         metrics="results/vectors/{name}/metrics.json",
-        report="results/vectors/{name}/report.html",
+        report=report("results/vectors/{name}/report.html", category="{name}"),
         text="results/vectors/{name}/vectors.txt",
+        provenance="results/vectors/{name}/provenance.json",
     log:
         "results/vectors/{name}/logs/evaluate_vectors.log",
-    threads: workflow.cores
+    threads: THREADS
+    resources:
+        **needs(memory_gb=8, minutes=60),
     params:
         files=lambda w: entry("vectors", w).part(Benchmarks),
-        folders=lambda w: folder_hashes(entry("vectors", w).similarity + entry("vectors", w).analogies),
+        data=lambda w: data_hashes("vectors", w, "similarity", "analogies"),
         code=code_hash("evaluate_vectors", "vectors.html"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/evaluate_vectors.py"
 
@@ -93,11 +115,15 @@ rule split_words:
         directory("results/wordpieces/{name}/work/split"),
     log:
         "results/wordpieces/{name}/logs/split_words.log",
+    resources:
+        **needs(memory_gb=4, minutes=60),
     params:
         settings=lambda w: entry("wordpieces", w).part(Tokenising),
         tokenizer=lambda w: entry("wordpieces", w).tokenizer,
-        folders=lambda w: folder_hashes(entry("wordpieces", w).corpus),
+        data=lambda w: data_hashes("wordpieces", w),
         code=code_hash("split_words"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/split_words.py"
 
@@ -111,11 +137,16 @@ rule fit_pieces:
         embeddings="results/wordpieces/{name}/embeddings.safetensors",
         metrics="results/wordpieces/{name}/metrics.json",
         text="results/wordpieces/{name}/vectors.txt",
+        provenance="results/wordpieces/{name}/provenance.json",
     log:
         "results/wordpieces/{name}/logs/fit_pieces.log",
-    threads: workflow.cores
+    threads: THREADS
+    resources:
+        **needs(memory_gb=8, minutes=60),
     params:
         settings=lambda w: entry("wordpieces", w).part(PieceFitting),
         code=code_hash("fit_pieces"),
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/fit_pieces.py"

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from restyle.config.base import Entry, File, Settings
 from restyle.config.classifier import Classification, TableClassifier
+from restyle.config.compute import Compute
 from restyle.config.dictionary import Dictionary, Lookup
 from restyle.config.style import Corpus, Recipe
 from restyle.config.vectors import Glove, Pieces, WordPieces, WordVectors
@@ -24,7 +25,7 @@ Typed = TypeVar("Typed", bound=Settings)
 BASE_PRESET = "fast"  # The other presets say only how they differ from it.
 FILE_KEYS = {"train", "dev", "test", "table", "corpus", "pretrained", "similarity", "analogies"}
 FILE_KEYS |= {"wordnet", "glossaries", "descriptions", "words"}
-NAME = re.compile(r"\w[\w.-]*")
+NAME = re.compile(r"\w[\w.-]{0,79}")
 RESERVED = {
     "classifiers",
     "vectors",
@@ -57,6 +58,7 @@ class Preset(Settings):
 class Sections(Preset):
     preset: str
     seed: int
+    compute: Compute
     presets: dict[str, Preset]
     corpora: dict[str, Tree]
     classifiers: dict[str, Tree]
@@ -67,6 +69,7 @@ class Sections(Preset):
 
 @dataclass(frozen=True)
 class Config:
+    compute: Compute
     corpora: dict[str, Corpus]
     classifiers: dict[str, TableClassifier]
     vectors: dict[str, WordVectors]
@@ -75,7 +78,7 @@ class Config:
 
     def entries(self) -> dict[str, Entry]:
         """Every entry, by its config key."""
-        return {f"{s}.{name}": e for s, own in vars(self).items() for name, e in own.items()}
+        return {f"{s}.{name}": e for s in BRANCHES for name, e in getattr(self, s).items()}
 
     def files(self) -> dict[str, File]:
         """Every data file, by its config key."""
@@ -113,7 +116,10 @@ def load_config(overrides: Mapping[str, Any], folder: Path = Path()) -> Config:
             entries[name] = _typed(kind, given, where)
         return entries
 
-    config = Config(**{section: resolve(section, *kinds) for section, kinds in BRANCHES.items()})
+    config = Config(
+        sections.compute,
+        **{section: resolve(section, *kinds) for section, kinds in BRANCHES.items()},
+    )
     for where, entry in config.entries().items():
         for name in set(filter(None, entry.word_vectors())) - config.vectors.keys():
             raise UserError(f"{where}: there is no vectors.{name}. {suggest(name, config.vectors)}")
@@ -157,7 +163,9 @@ def _is_other_data(old: Any, new: Any) -> bool:
 
 def _check_name(name: str, where: str, earlier: Mapping[str, object]) -> None:
     if not NAME.fullmatch(name):
-        raise UserError(f"{where}: a name is also a folder, so use letters, digits, '_', '-', '.'.")
+        raise UserError(
+            f"{where}: a name is also a folder, so use up to 80 letters, digits and _-."
+        )
     if name.lower() in RESERVED or name.lower() in map(str.lower, earlier):
         raise UserError(f"{where}: that folder in results/ is taken. Choose another name.")
 

@@ -1,8 +1,8 @@
 """Settings for style transfer. `config.yaml` says what each one does."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
 from restyle.config.base import (
     ClassifierTraining,
@@ -102,6 +102,10 @@ class Decode(Settings):
     meaning_model: str
 
 
+class Generate(Settings):
+    jobs: Annotated[int, Field(ge=1, le=1000)]
+
+
 class Judges(Settings):
     fluency_model: str
     style_model: str | None = None
@@ -118,6 +122,7 @@ class Recipe(Settings):
     retrieve: Retrieve
     generator: GeneratorTraining
     decode: Decode
+    generate: Generate
     judges: Judges
 
     def models(self) -> set[str]:

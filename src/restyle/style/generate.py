@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 
 from restyle.progress import progress
@@ -10,8 +11,13 @@ from restyle.style.rewriter import CHUNK, Rewriter
 from restyle.style.words import join
 
 
-def generate(rewriter: Rewriter, test: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `outputs.csv`, with `edits` for the report and `references` to score by."""
+def generate(
+    rewriter: Rewriter, test: pd.DataFrame, share: int = 0, shares: int = 1
+) -> pd.DataFrame:
+    """The rows of `outputs.csv`, with `edits` for the report and `references` to score by.
+
+    Shares are cut between chunks, so that however many there are, they join to the same rows.
+    """
     styles, model = rewriter.styles, rewriter.model
     asked = [
         (Job(text, target, styles.index(style)), style, references)
@@ -19,8 +25,8 @@ def generate(rewriter: Rewriter, test: pd.DataFrame) -> pd.DataFrame:
         for target in range(len(styles))
         if styles[target] != style
     ]
-    rows = []
-    for start in progress(range(0, len(asked), CHUNK), "rewriting", unit="batch"):
+    rows, starts = [], np.array_split(range(0, len(asked), CHUNK), shares)[share]
+    for start in progress(starts, "rewriting", unit="batch"):
         chunk = asked[start : start + CHUNK]
         solved = rewriter.solve([job for job, _, _ in chunk], list(model.methods), model.settings)
         for ((text, target, _), style, references), parts in zip(chunk, solved, strict=True):

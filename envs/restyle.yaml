@@ -1,0 +1,39 @@
+# What the rules run in under `--sdm conda`, at the versions in requirements.txt. Every rule shares
+# it, since torch is large. restyle's own code comes from the installation that starts the run.
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - beautifulsoup4==4.15.0
+      - filelock==4.7.0
+      - fugashi==1.5.2
+      - huggingface-hub==2.9.0
+      - ipadic==1.0.0
+      - janome==0.5.2
+      - jinja2==3.1.6
+      - nltk==3.10.4
+      - numba==0.68.1
+      - numpy==2.4.6
+      - openpyxl==3.1.5
+      - pandas==3.1.2
+      - pooch==1.9.0
+      - protego==0.7.0
+      - psutil==7.2.2
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pyyaml==6.0.5
+      - regex==2026.12.32
+      - requests==2.34.2
+      - sacrebleu==2.6.0
+      - safetensors==0.8.0
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      - tokenizers==0.23.3
+      - torch==2.13.0
+      - tqdm==4.70.2
+      - transformers==5.27.1
+      - typer==0.35.0
+      - urllib3==2.8.1

@@ -1,0 +1,13 @@
+from pathlib import Path
+
+import pandas as pd
+
+from restyle.stage import stage
+from restyle.tables import write_parquet
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+
+with stage(snakemake):
+    write_parquet(
+        pd.concat(rows for rows in map(pd.read_parquet, given) if len(rows)), Path(made[0])
+    )

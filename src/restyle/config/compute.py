@@ -1,0 +1,31 @@
+"""Where jobs run and what they ask for. None of this changes a result, or reruns one."""
+
+from typing import Any, Literal
+
+from pydantic import NonNegativeInt, PositiveInt
+
+from restyle.config.base import Settings
+
+
+class Compute(Settings):
+    account: str | None
+    partition: str | None
+    gpu_partition: str | None
+    gpu_type: str | None
+    gpus: NonNegativeInt
+    threads: PositiveInt
+
+    def needs(
+        self, memory_gb: float, minutes: int, gpu: Literal["no", "one", "training"] = "no"
+    ) -> dict[str, Any]:
+        """A rule's resources. Each retry doubles its time, and adds as much memory again."""
+        gpus = {"no": 0, "one": min(1, self.gpus), "training": self.gpus}[gpu]
+        found = {
+            "mem_mb": lambda _, attempt: round(1000 * memory_gb * max(1, gpus) * attempt),
+            "runtime": lambda _, attempt: minutes * 2 ** (attempt - 1),
+            "gpu": None if gpu == "no" else gpus,
+            "gpu_model": self.gpu_type if gpus else None,
+            "slurm_account": self.account,
+            "slurm_partition": (self.gpu_partition if gpus else None) or self.partition,
+        }
+        return {name: value for name, value in found.items() if value is not None}

@@ -1,0 +1,110 @@
+"""Each kind of change, and exactly the rules that it reruns."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from samples import TARGETS
+
+from restyle.files import sha256
+from restyle.locations import WORKFLOW
+
+GENERATION = "generate join_rewrites evaluate publish"
+FROM_DELETE = f"delete retrieve train_generator bundle {GENERATION}"
+FROM_CLASSIFIER = f"train_style_classifier select_head {FROM_DELETE}"
+FROM_GLOVE = "train_glove evaluate_vectors train_bilstm test_dictionary"
+FROM_SENSES = "gather_senses split_senses index_senses train_bilstm test_dictionary"
+
+
+def setting(key, value):
+    return lambda project: project.change(key, value)
+
+
+def append(name, text, older=False):
+    def change(project):
+        with (project / name).open("a") as file:
+            file.write(text)
+        if older:
+            os.utime(project / name, (1, 1))
+
+    return change
+
+
+def touch_everything(project):
+    for path in [*project.folder.glob("*.*"), *project.folder.glob("results/*/data/*")]:
+        path.touch()
+
+
+def reinstall(project):
+    """A new copy of the code, with new dates and in another place."""
+    for name in ("src", "scripts", "workflow", "profiles", "envs"):
+        shutil.copytree(WORKFLOW / name, project / "copy" / name, copy_function=shutil.copy)
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(WORKFLOW / name, project / "copy")
+    project.environment["PYTHONPATH"] = str(project / "copy/src")
+
+
+def edit(name):
+    return lambda project: (reinstall(project), append(f"copy/{name}", "\n\n")(project))
+
+
+CHANGES = {
+    "a touch": (touch_everything, ""),
+    "a comment": (append("config.yaml", "# A comment.\n"), ""),
+    "a reinstall": (reinstall, ""),
+    "the cluster": (setting("compute", {"gpus": 2, "account": "lab"}), ""),
+    "decoding": (setting("style.decode.beams", 2), f"bundle {GENERATION}"),
+    "the generator": (
+        setting("style.generator.rate", "1e-3"),
+        f"train_generator bundle {GENERATION}",
+    ),
+    "a dimension": (setting("vectors.mine.dim", 4), FROM_GLOVE),
+    "a window": (setting("vectors.mine.window", 2), f"count_pairs {FROM_GLOVE}"),
+    "a guesser": (setting("lookup.guesser", None), "test_dictionary"),
+    "a data file": (append("negative.txt", "So bad.\n"), f"tidy count_words {FROM_CLASSIFIER}"),
+    "data with an older date": (append("terms.csv", "a;b;n\n", older=True), FROM_SENSES),
+    "a test file": (append("pairs.txt", "a b 1\n"), "evaluate_vectors"),
+    "ranking code": (edit("src/restyle/style/rank.py"), GENERATION),
+    "a script": (edit("scripts/delete.py"), FROM_DELETE),
+    "another branch's code": (edit("src/restyle/vectors/fit_pieces.py"), "fit_pieces"),
+    "the scraper's code": (edit("src/restyle/dictionary/visitor.py"), ""),
+    "a template": (
+        edit("src/restyle/templates/base.html"),
+        "publish test_classifier evaluate_vectors test_dictionary",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_a_change_reruns_only_what_uses_it(built, name):
+    change, rules = CHANGES[name]
+    change(built)
+    assert built.planned(*TARGETS) == set(rules.split())
+
+
+def test_other_cores_rerun_nothing(trained):
+    assert "Nothing to be done" in trained.restyle("run", "-n", "--cores", "64", *TARGETS).stdout
+
+
+def test_an_edit_inside_a_folder_is_seen(project):
+    (project / "texts/more").mkdir(parents=True)
+    project.write("texts/more/a.txt", ["one two"])
+    project.configure({"vectors": {"own": {"corpus": "texts", "min_count": 1}}})
+    project.build(target := "results/vectors/own/work/tokens.bin")
+    project.write("texts/more/a.txt", ["two one"])
+    assert project.planned(target) == {"build_vocabulary"}
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_each_result_records_where_it_came_from(trained, target):
+    found = json.loads((trained / Path(target).with_name("provenance.json")).read_text())
+    assert found["data"] and all(
+        sha256(trained / name) == own for name, own in found["data"].items()
+    )
+    assert {"python", "restyle", "numpy"} <= found["packages"].keys()
+    assert all(found["models"].values()) and bool(found["models"]) != ("/vectors/" in target)
+    if "reviews" in target:
+        assert found["config"]["train_generator"][0]["settings"]["rate"] == 3e-3
+        assert "negative.txt" in found["data"] and "torch" in found["packages"]
