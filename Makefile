@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo install test
+.PHONY: bench demo install test
 
 demo: $(READY)
 	$(BIN)/snakemake --cores all results/demo/outputs.csv
@@ -24,6 +24,14 @@ test: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# CONFIG may name a file that points the built-in targets at local data.
+bench: $(READY)
+	$(BIN)/snakemake --cores all results/yelp/outputs.csv results/dictionaries/english/metrics.json \
+		$(if $(CONFIG),--configfile $(CONFIG))
+	$(BIN)/python benchmarks/training.py results/yelp
+	$(BIN)/python benchmarks/rewriting.py results/yelp
+	$(BIN)/python benchmarks/interfaces.py results/yelp results/dictionaries/english
 
 $(READY): pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sized
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,3 +53,15 @@ def heading(*cells: str) -> None:
     print()
     row(*cells)
     print("|---" * len(cells) + "|")
+
+
+def compare(title: str, runs: dict[str, tuple[Callable, Sized]]) -> float:
+    """Time each function on its items, ours first, and return our items a second."""
+    heading(title, "Items a second", "Our speed-up")
+    rates = []
+    for name, (run, items) in runs.items():
+        started = time.perf_counter()
+        run(items)
+        rates.append(len(items) / (time.perf_counter() - started))
+        row(name, rates[-1], f"{rates[0] / rates[-1]:.1f}")
+    return rates[0]

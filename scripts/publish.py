@@ -11,6 +11,5 @@ given, made, params = snakemake.input, snakemake.output, snakemake.params
 
 with stage(snakemake):
     rewrites, metrics = pd.read_parquet(given.rewrites), read_json(Path(given.metrics))
-    heads = pd.read_csv(given.heads)
-    style_report(snakemake.wildcards.name, metrics, rewrites, heads, Path(made.report))
+    style_report(snakemake.wildcards.name, metrics, rewrites, Path(given.model), Path(made.report))
     write_csv(rewrites.drop(columns=["edits", "references"]), Path(made.table))

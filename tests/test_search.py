@@ -7,13 +7,16 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+import transformers
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from restyle import UserError
-from restyle.batching import mask
+from restyle.hardware import device
 from restyle.style import retrieve
 from restyle.style.decode import decode
 from restyle.style.delete import Sentence, deletions
+from restyle.style.fluency import Fluency
+from restyle.style.forest import FLAT_MODELS, Forest
 from restyle.style.generator import Generator
 from restyle.style.heads import check_styles_differ
 from restyle.style.prompts import END, Prompt
@@ -39,7 +42,7 @@ def test_retrieval_agrees_with_scikit_learn(tmp_path, monkeypatch):
 @pytest.mark.parametrize("kind", ["gpt2", "gpt1"])
 def test_beam_scores_equal_one_plain_forward_pass(models, kind):
     torch.manual_seed(0)
-    generator = Generator(Path(models[kind]), 2).eval()
+    generator = Generator(Path(models[kind]), 2).to(device()).eval()
     table = generator.speller.table([("great", "clean", "kind")])
     generator.vocabulary = torch.tensor(sorted(token for (token,) in table.values()))
     prompts = [
@@ -52,12 +55,42 @@ def test_beam_scores_equal_one_plain_forward_pass(models, kind):
         for score, fills in answers:
             ids = [[table[word][0] for word in words] for words in fills]
             tokens, targets = teacher_forced(generator.speller.encode([prompt])[0], ids)
-            states = generator(torch.tensor([prompt.style]), [tokens], mask([tokens]))[0]
+            states = generator(torch.tensor([prompt.style], device=device()), [tokens])[0]
             chances = generator.logits(states, generator.outputs[generator.vocabulary]).log_softmax(
                 1
             )
             total = sum(chances[i, columns.index(t)] for i, t in enumerate(targets) if t != NO_LOSS)
             assert score == pytest.approx(total.item(), abs=1e-3)
+
+
+@pytest.mark.parametrize("kind", [*sorted(FLAT_MODELS), "openai-gpt"])
+def test_a_forest_gives_each_path_the_states_that_it_has_alone(kind):
+    sizes = {"vocab_size": 9, "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
+    sizes |= {"num_key_value_heads": 2, "intermediate_size": 32}
+    body = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(kind, **sizes))
+    embed, rng = body.to(device()).eval().get_input_embeddings(), random.Random(0)
+    forest = Forest(body, lambda tokens: embed(torch.tensor(tokens, device=device())))
+    rows = [rng.choices(range(3), k=rng.randint(1, 30)) for _ in range(120)]
+    for token in (3, 4):
+        rows = [[*row, token] for row in rows]
+        states = forest.states([forest.add(row) for row in rows])
+        for row, state in list(zip(rows, states, strict=True))[::7]:
+            alone = body(input_ids=torch.tensor([row], device=device()))[0][0, -1]
+            torch.testing.assert_close(state, alone, atol=1e-4, rtol=1e-3)
+    assert len(forest.tokens) < sum(map(len, rows))
+
+
+def test_fluency_is_the_language_model_s_loss(models):
+    texts, fluency = (
+        ["The soup was cold.", "The soup was lovely.", "The"],
+        Fluency(Path(models["gpt2"])),
+    )
+    plain = transformers.AutoModelForCausalLM.from_pretrained(models["gpt2"])
+    for text, total in zip(texts, fluency.surprise(texts), strict=True):
+        ids = torch.tensor([[fluency.tokenizer.eos_token_id, *fluency.tokenizer.encode(text)]])
+        assert total == pytest.approx(
+            plain(ids, labels=ids).loss.item() * (ids.shape[1] - 1), abs=0.03
+        )
 
 
 @pytest.mark.parametrize(("size", "deleted"), [(1, 1), (3, 1), (4, 2), (7, 2), (8, 3)])

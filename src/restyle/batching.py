@@ -1,6 +1,7 @@
 """Batches of like length, so that almost no work is spent on padding."""
 
 from collections.abc import Callable, Iterable, Sequence, Sized
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -51,20 +52,26 @@ def map_batches(
     return [results[row] for row in range(len(items))]
 
 
+def stretches(lengths: Sequence[int], tokens: int) -> list[slice]:
+    """Runs of neighbours with about `tokens` tokens each, for work that needs no padding."""
+    shares = np.cumsum([0, *lengths[:-1]]) // tokens
+    starts = np.flatnonzero(np.diff(shares, prepend=-1)).tolist() if lengths else []
+    return [slice(start, end) for start, end in pairwise([*starts, len(lengths)])]
+
+
 def distinct(items: Sequence[Item]) -> tuple[list[Item], list[int]]:
     """Each different item once, and where each of the given ones is among them."""
     places = {item: place for place, item in enumerate(dict.fromkeys(items))}
     return list(places), [places[item] for item in items]
 
 
-def pad(rows: Sequence[Sequence[int]], value: int = 0, left: bool = False) -> torch.Tensor:
+def pad(rows: Sequence[Sequence[int]], value: int = 0) -> torch.Tensor:
     table = np.full((len(rows), max(map(len, rows))), value, dtype=np.int64)
     for target, row in zip(table, rows, strict=True):
-        start = len(target) - len(row) if left else 0
-        target[start : start + len(row)] = row
+        target[: len(row)] = row
     return torch.from_numpy(table).to(device())
 
 
-def mask(rows: Sequence[Sized], left: bool = False) -> torch.Tensor:
+def mask(rows: Sequence[Sized]) -> torch.Tensor:
     """1 where `pad` puts a token, and 0 where it puts padding."""
-    return pad([[1] * len(row) for row in rows], left=left)
+    return pad([[1] * len(row) for row in rows])

@@ -255,7 +255,6 @@ rule publish:
     input:
         rewrites=rules.join_rewrites.output[0],
         metrics=rules.evaluate.output.metrics,
-        heads=rules.select_head.output[0],
         model=rules.bundle.output[0],
     output:
         table="results/{name}/outputs.csv",

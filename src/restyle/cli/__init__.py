@@ -1,5 +1,6 @@
 """The `restyle` command. Each command imports its library when it runs, so help comes at once."""
 
+import gc
 import logging
 import os
 import sys
@@ -36,8 +37,11 @@ app.command()(dictionary.lookup)
 def main() -> None:
     if sys.argv[1:2] == ["run"]:  # Its arguments are Snakemake's, so ours must not parse them.
         run()
+    gc.set_threshold(100_000)  # Each full collection walks the libraries' million objects.
     logging.basicConfig(format="%(message)s")
     try:
         app()
     except UserError as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()  # Or leaving would take a second.

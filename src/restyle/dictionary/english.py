@@ -25,6 +25,12 @@ def words_in(text: str) -> list[str]:
     return WORD.findall(text.casefold().replace("’", "'"))
 
 
+def announced_part(description: str) -> str | None:
+    """`a ...` describes a noun, and `to ...` a verb."""
+    first = description.split(None, 1)[0].casefold()
+    return {"a": "noun", "an": "noun", "the": "noun", "to": "verb"}.get(first)
+
+
 def forms(word: str) -> set[str]:
     """The word, and what it could be an inflection of."""
     found = {word.removesuffix(old) + new for old, new in ENDINGS if word.endswith(old)}

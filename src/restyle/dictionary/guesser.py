@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -22,6 +23,7 @@ class Guesser(torch.nn.Module):
         *opening, self.closing = self.tokenizer(BEFORE)["input_ids"]
         self.opening = [*opening, self.tokenizer.mask_token_id]
         self.room = position_limit(self.model, self.tokenizer) - len(self.opening) - 1
+        self.model.base_model.register_forward_hook(self._keep_the_mask)
         for_inference(self)
 
     def single_tokens(self, words: Sequence[str]) -> np.ndarray:
@@ -36,10 +38,14 @@ class Guesser(torch.nn.Module):
         texts = [AFTER.format(text.rstrip(".")) for text in descriptions]
         tokens = self.tokenizer(texts, add_special_tokens=False)["input_ids"]
         rows = [[*self.opening, *own, self.closing] for own in tokens if len(own) <= self.room]
-        found = iter(map_batches(self._guess, rows, list(map(len, rows)), tokens=512))
+        found = iter(map_batches(self._guess, rows, list(map(len, rows))))
         return [next(found) if len(own) <= self.room else None for own in tokens]
 
     def _guess(self, rows: list[list[int]]) -> np.ndarray:
         ids = pad(rows, self.tokenizer.pad_token_id)
         logits = self.model(input_ids=ids, attention_mask=mask(rows)).logits
-        return logits[:, len(self.opening) - 1].float().log_softmax(1).cpu().numpy()
+        return logits[:, 0].float().log_softmax(1).cpu().numpy()
+
+    def _keep_the_mask(self, _: Any, __: Any, result: Any) -> None:
+        """The output layer is large, so it gets only the one position that matters."""
+        result["last_hidden_state"] = result.last_hidden_state[:, len(self.opening) - 1, None]

@@ -41,6 +41,7 @@ class ReverseDictionary:
         self._senses = senses = pd.read_parquet(folder / "senses.parquet")
         self._method = Search(folder, senses) if method == "search" else Nearest(folder, senses)
         self._starts = np.flatnonzero(senses["key"] != senses["key"].shift())
+        self._columns = [senses[name].to_numpy() for name in ("word", *Sense._fields)]
         self._sizes = np.diff(self._starts, append=len(senses))
         self._keys = senses["key"].iloc[self._starts]
         self._numbers = dict(zip(self._keys.tolist(), range(len(self._keys)), strict=True))
@@ -91,10 +92,10 @@ class ReverseDictionary:
         beliefs[self._echoes(query)] = 0
         best = best_rows(np.where(beliefs > 0, beliefs, -np.inf), top)
         spans = zip(self._starts[best], self._sizes[best], strict=True)
-        rows = self._senses.iloc[[at + scores[at : at + size].argmax() for at, size in spans]]
-        senses = list(map(Sense, *(rows[field].tolist() for field in Sense._fields)))
+        rows = [at + scores[at : at + size].argmax() for at, size in spans]
+        words, *fields = (column[rows].tolist() for column in self._columns)
         shares = (beliefs[best] / beliefs.sum(dtype=float)).round(5).tolist()
-        return Matches(query, rows["word"].tolist(), shares, senses)
+        return Matches(query, words, shares, list(map(Sense, *fields)))
 
     def _echoes(self, query: str) -> list[int]:
         words = words_in(query)

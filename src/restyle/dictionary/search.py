@@ -8,7 +8,7 @@ import pandas as pd
 import torch
 
 from restyle.dictionary.embed import open_encoder
-from restyle.dictionary.english import words_in
+from restyle.dictionary.english import announced_part, words_in
 from restyle.dictionary.guesser import Guesser
 from restyle.files import read_json
 from restyle.hardware import device, fast_dtype
@@ -17,11 +17,12 @@ from restyle.vectors.store import best_rows
 SHORTLIST = 400  # Senses that get the measures made on their text.
 
 # A score is a log-odds. These weights are a softmax regression's, on the dev descriptions.
-DEFINITION, WORD, SYNONYMS = 14.8, 10.4, 4.3  # Cosines with the description.
+DEFINITION, WORD, SYNONYMS = 14.7, 10.3, 4.4  # Cosines with the description.
 CLOSENESS = -9.5  # A definition that restates its word must not count twice.
-SENSE_COUNT, WORD_COUNT, PLACE, COMPOUND = 0.77, -0.53, -1.73, -1.03
-GUESS, GUESS_FLOOR, GUESS_PAR = 0.53, -14, -7.4  # At par, a guess neither helps nor harms.
-SHARED_WORDS, SHARED_STEM = 3.15, -1.82
+SENSE_COUNT, WORD_COUNT, PLACE, COMPOUND = 0.86, -0.66, -1.77, -1.05
+GUESS, GUESS_FLOOR, GUESS_PAR = 0.53, -14, -7.5  # At par, a guess neither helps nor harms.
+SHARED_WORDS, SHARED_STEM = 3.02, -1.78
+GRAMMAR = 2.86  # For the part of speech that the description's first word announces.
 TELLING = 4.0  # The rarity from which a word is more than grammar.
 
 
@@ -34,6 +35,7 @@ class Search:
         self.keys, self.definitions = senses["key"].tolist(), senses["definition"].tolist()
         self.word_rows = senses["word_row"].to_numpy()
         self.definition_rows = senses["definition_row"].to_numpy()
+        self.parts = senses.groupby("pos").indices
         self.spread = senses["spread"].to_numpy()
         self.prior = (
             CLOSENESS * senses["closeness"]
@@ -50,13 +52,14 @@ class Search:
     def scores(self, queries: Sequence[str], allowed: np.ndarray) -> Iterator[np.ndarray]:
         """For each query, a score for each sense. Those not allowed get minus infinity."""
         asked = torch.from_numpy(self.encoder.units(queries))
-        products = (asked.to(self.vectors) @ self.vectors.T).float().cpu().numpy()
+        products = (self.vectors @ asked.to(self.vectors).T).T.float().contiguous().cpu().numpy()
         guesses = self.guesser.guess(queries) if self.guesser else [None] * len(queries)
         prior = np.where(allowed, self.prior, -np.inf)
         for query, cosines, guess in zip(queries, products, guesses, strict=True):
             words, rows = cosines[self.word_rows], self.definition_rows
             synonyms = np.bincount(rows, words).astype(np.float32)[rows] / self.spread
             scores = prior + DEFINITION * cosines[rows] + WORD * words + SYNONYMS * synonyms
+            scores[self.parts.get(announced_part(query), [])] += GRAMMAR
             if guess is not None:
                 scores[self.guessable] += GUESS * (guess[self.tokens].clip(GUESS_FLOOR) - GUESS_PAR)
             shortlist = best_rows(scores, SHORTLIST)

@@ -1,7 +1,7 @@
 """Beam search over many prompts at once.
 
-A prompt is read once however many beams it has, only live beams are run, and only the tokens that
-fills are made of are scored.
+What prompts and beams have in common is read once, only live beams are run, and only the tokens
+that fills are made of are scored.
 """
 
 from collections import defaultdict
@@ -9,16 +9,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from transformers import DynamicCache
 
-from restyle.batching import map_batches, mask
+from restyle.batching import stretches
 from restyle.hardware import device
+from restyle.progress import progress
 from restyle.style.generator import Generator
 from restyle.style.prompts import ATTRIBUTE, DELETED, END, WRITTEN, Encoded, Prompt, Token
 from restyle.style.words import Words, split
 
 MAX_FILL_TOKENS = 10
-MARGIN = 6.0  # A beam this far below the prompt's best answer, in log-probability, is dropped.
+BEAM_TOKENS = 40_000  # Prompts' tokens times beams, in one forest. It bounds the memory.
+MARGIN = 4.5  # A beam this far below the prompt's best answer, in log-probability, is dropped.
+
+Fills = tuple[tuple[int, ...], ...]
 
 
 class Answer(NamedTuple):
@@ -29,9 +32,9 @@ class Answer(NamedTuple):
 class Beam(NamedTuple):
     score: float
     prompt: int
-    parent: int  # Its row in the step before.
-    fills: tuple[tuple[int, ...], ...]  # The last is still open.
-    tokens: tuple[Token, ...]
+    node: int  # In the forest, before its last token.
+    fills: Fills  # The last is still open.
+    last: Token
 
 
 def decode(
@@ -42,56 +45,45 @@ def decode(
     limits = [
         MAX_FILL_TOKENS + 2 * len(e.tokens) * p.whole for p, e in zip(prompts, encoded, strict=True)
     ]
-    return map_batches(
-        lambda batch: _search(generator, batch, beams),
-        list(zip(encoded, limits, strict=True)),
-        [len(prompt.tokens) + 1 for prompt in encoded],
-        tokens=12_000 // max(4, beams),
-        label=label,
-    )
+    asked, sizes = list(zip(encoded, limits, strict=True)), [len(e.tokens) for e in encoded]
+    batches = progress(stretches(sizes, BEAM_TOKENS // beams), label, unit="batch")
+    return [answers for batch in batches for answers in _search(generator, asked[batch], beams)]
 
 
+@torch.inference_mode()
 def _search(
     generator: Generator, batch: Sequence[tuple[Encoded, int]], width: int
 ) -> list[list[Answer]]:
-    prompts = [prompt for prompt, _ in batch]
+    prompts, forest = [prompt for prompt, _ in batch], generator.forest()
     ids, barred = _vocabulary(generator, prompts)
     outputs = generator.outputs[ids[:-1]]
-    styles = torch.tensor([prompt.style for prompt in prompts], device=device())
-    live = [Beam(0.0, i, i, ((),), (*p.tokens, p.cues[0])) for i, p in enumerate(prompts)]
+    live = [
+        Beam(0.0, i, forest.add((*token, p.style) for token in p.tokens), ((),), p.cues[0])
+        for i, p in enumerate(prompts)
+    ]
     finished: list[list[Beam]] = [[] for _ in prompts]
-    cache = DynamicCache(config=generator.model.config) if generator.has_cache else None
-    rows = [beam.tokens for beam in live]
-    seen = mask(rows, left=True)
 
     while live:
+        nodes = [forest.add([(*b.last, prompts[b.prompt].style)], b.node) for b in live]
         owners = torch.tensor([beam.prompt for beam in live], device=device())
-        logits = generator.logits(generator(styles[owners], rows, seen, cache)[:, -1], outputs)
+        logits = generator.logits(forest.states(nodes), outputs)
         logits[:, : barred.shape[1]].masked_fill_(barred[owners], -torch.inf)
         chances = logits.log_softmax(1)
         values, columns = chances[:, :-1].topk(min(width, len(ids) - 1))
         steps = zip(values.tolist(), ids[columns].tolist(), chances[:, -1].tolist(), strict=True)
 
         options = defaultdict(list)
-        for row, (beam, (scores, tokens, closing)) in enumerate(zip(live, steps, strict=True)):
+        for beam, node, (scores, tokens, closing) in zip(live, nodes, steps, strict=True):
             if beam.fills[-1]:
-                options[beam.prompt].append((beam.score + closing, row, END))
+                options[beam.prompt].append((beam.score + closing, node, END, beam.fills))
             if len(beam.fills[-1]) < batch[beam.prompt][1]:
                 for score, token in zip(scores, tokens, strict=True):
-                    options[beam.prompt].append((beam.score + score, row, token))
+                    options[beam.prompt].append((beam.score + score, node, token, beam.fills))
         live = [
             beam
             for number, own in options.items()
-            for beam in _advance(prompts[number], live, own, finished[number], width)
+            for beam in _advance(number, prompts[number], own, finished[number], width)
         ]
-        if live:
-            parents = torch.tensor([beam.parent for beam in live], device=device())
-            seen = torch.nn.functional.pad(seen[parents], (0, 1), value=1)
-            rows = [beam.tokens if cache is None else beam.tokens[-1:] for beam in live]
-            if cache is None:
-                seen = mask(rows, left=True)
-            else:
-                cache.reorder_cache(parents)
 
     text = generator.speller.tokenizer.decode
     spelt = {fill: split(text(fill)) for done in finished for beam in done for fill in beam.fills}
@@ -99,21 +91,20 @@ def _search(
 
 
 def _advance(
+    number: int,
     prompt: Encoded,
-    live: Sequence[Beam],
-    options: list[tuple[float, int, int]],
+    options: list[tuple[float, int, int, Fills]],
     finished: list[Beam],
     width: int,
 ) -> list[Beam]:
-    """One prompt's next beams, from its (score, row, token) options. Adds to `finished`."""
+    """A prompt's next beams, from its (score, node, token, fills) options. Adds to `finished`."""
     grown: list[Beam] = []
-    for score, row, token in sorted(options, reverse=True):
+    for score, node, token, fills in sorted(options, reverse=True):
         floor = finished[0].score - MARGIN if finished else -torch.inf
         if score <= (max(floor, finished[-1].score) if len(finished) == width else floor):
             break
-        _, number, _, fills, tokens = live[row]
         if token == END and len(fills) == len(prompt.cues):
-            finished.append(Beam(score, number, row, fills, tokens))
+            finished.append(Beam(score, number, node, fills, prompt.cues[-1]))
             finished[:] = sorted(finished, reverse=True)[:width]
         elif len(grown) < width:
             if token == END:
@@ -121,7 +112,7 @@ def _advance(
             else:
                 fills = (*fills[:-1], (*fills[-1], token))
                 following = Token(token, WRITTEN)
-            grown.append(Beam(score, number, row, fills, (*tokens, following)))
+            grown.append(Beam(score, number, node, fills, following))
     return grown
 
 

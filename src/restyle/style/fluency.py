@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch.nn.functional import cross_entropy
 from transformers import AutoModelForCausalLM
 
-from restyle.batching import distinct, map_batches, mask, pad
-from restyle.hardware import for_inference
+from restyle.batching import distinct, stretches
+from restyle.hardware import device, for_inference
 from restyle.networks import (
     centred_output_weights,
     load_network,
@@ -18,7 +17,9 @@ from restyle.networks import (
     position_limit,
     start_token,
 )
+from restyle.style.forest import Forest
 
+FOREST_TOKENS = 4096
 LOGIT_ROWS = 128  # At a time, so that the logits over the whole vocabulary stay in the CPU's cache.
 
 
@@ -56,16 +57,24 @@ class Fluency(torch.nn.Module):
                 windows.append([start, *tokens[cut : cut + self.room]])
                 owners.append(owner)
         sizes = [len(window) - 1 for window in windows]
-        totals = map_batches(self._totals, windows, sizes)
+        totals = [t for own in stretches(sizes, FOREST_TOKENS) for t in self._totals(windows[own])]
         total, size = (np.bincount(owners, each, len(rows))[order] for each in (totals, sizes))
         return total, size.clip(1)
 
+    @torch.inference_mode()
     def _totals(self, windows: list[list[int]]) -> list[float]:
-        ids, scored = pad(windows), mask(windows)[:, 1:].bool()
-        states = self.body(input_ids=ids[:, :-1], use_cache=False)[0][scored]
-        chunks = zip(states.split(LOGIT_ROWS), ids[:, 1:][scored].split(LOGIT_ROWS), strict=True)
-        losses = [
-            cross_entropy((s @ self.outputs.T).float(), t, reduction="none") for s, t in chunks
-        ]
-        table = torch.zeros(scored.shape, device=ids.device)
-        return table.masked_scatter(scored, torch.cat(losses)).sum(1).tolist()
+        embed = self.body.get_input_embeddings()
+        forest = Forest(self.body, lambda tokens: embed(torch.tensor(tokens, device=device())))
+        paths = [forest.paths[forest.add(window[:-1])] for window in windows]
+        states = forest.states(range(len(forest.paths)))
+        sums = [_log_sum(own @ self.outputs.T) for own in states.split(LOGIT_ROWS)]
+        nodes = torch.tensor([node for path in paths for node in path], device=device())
+        wanted = torch.tensor([token for own in windows for token in own[1:]], device=device())
+        losses = torch.cat(sums)[nodes] - (states[nodes].float() * self.outputs[wanted]).sum(1)
+        starts = np.cumsum([0, *map(len, paths[:-1])])
+        return np.add.reduceat(losses.cpu().numpy(), starts).tolist()
+
+
+def _log_sum(logits: torch.Tensor) -> torch.Tensor:
+    """As `logsumexp`, which has no fused kernel and takes several times as long."""
+    return logits[:, 0] - logits.log_softmax(1, dtype=torch.float32)[:, 0]

@@ -1,18 +1,19 @@
 """The generator: any causal language model, with role and style vectors added to its input."""
 
-import inspect
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import torch
 from safetensors.torch import load_file, save_file
+from torch.nn.functional import embedding
 from transformers import AutoModelForCausalLM
 
 from restyle.batching import pad
-from restyle.hardware import for_inference
+from restyle.hardware import device, for_inference
 from restyle.manifest import open_model, write_manifest
 from restyle.networks import centred_output_weights, load_network, load_tokenizer
+from restyle.style.forest import Forest
 from restyle.style.prompts import CONTENT, ROLES, WRITTEN, Speller, Token
 
 MARKS = "marks.safetensors"
@@ -26,7 +27,6 @@ class Generator(torch.nn.Module):
         super().__init__()
         self.model = load_network(AutoModelForCausalLM, folder, dropout)
         self.speller = Speller(load_tokenizer(folder))
-        self.has_cache = "cache" in inspect.signature(self.model.base_model.forward).parameters
 
         embeddings = self.model.get_input_embeddings().weight.detach()
         width, spread = embeddings.shape[1], embeddings.std() / 2
@@ -39,26 +39,21 @@ class Generator(torch.nn.Module):
         self.register_buffer("vocabulary", torch.arange(0))
         self.register_buffer("outputs", centred_output_weights(self.model), persistent=False)
 
-    def forward(
-        self,
-        styles: torch.Tensor,
-        rows: Sequence[Sequence[Token]],
-        mask: torch.Tensor,
-        cache: Any = None,
-    ) -> torch.Tensor:
-        """The last hidden states of rows padded on the left. `mask` covers the cache too."""
-        ids = pad([[token.id for token in row] for row in rows], left=True)
-        roles = pad([[token.role for token in row] for row in rows], left=True)
-        positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -ids.shape[1] :]
-        marks = torch.nn.functional.embedding(roles, self.marks["roles"])
-        marks = marks + torch.nn.functional.embedding(styles, self.marks["styles"])[:, None]
-        caching = {"cache": cache, "use_cache": cache is not None} if self.has_cache else {}
-        return self.model.base_model(
-            inputs_embeds=self.model.get_input_embeddings()(ids) + marks,
-            position_ids=positions,
-            attention_mask=mask,
-            **caching,
-        )[0]
+    def embed(self, ids: torch.Tensor, roles: torch.Tensor, styles: torch.Tensor) -> torch.Tensor:
+        marks = embedding(roles, self.marks["roles"]) + embedding(styles, self.marks["styles"])
+        return self.model.get_input_embeddings()(ids) + marks
+
+    def forward(self, styles: torch.Tensor, rows: Sequence[Sequence[Token]]) -> torch.Tensor:
+        """The last hidden states of rows padded on the right, which no token attends to."""
+        ids = pad([[token.id for token in row] for row in rows])
+        roles = pad([[token.role for token in row] for row in rows])
+        inputs = self.embed(ids, roles, styles[:, None])
+        return self.model.base_model(inputs_embeds=inputs, use_cache=False)[0]
+
+    def forest(self) -> Forest:
+        """Its tokens are (id, role, style)."""
+        body = self.model.base_model
+        return Forest(body, lambda tokens: self.embed(*torch.tensor(tokens, device=device()).T))
 
     def logits(self, states: torch.Tensor, outputs: torch.Tensor) -> torch.Tensor:
         """A column for each row of `outputs`, then one for the end of the fill."""

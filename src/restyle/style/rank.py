@@ -35,6 +35,7 @@ REPEAT_COST = 0.5
 LENGTH_COST = 0.25
 SURPRISE_COST = 0.015  # Loss per token alone would reward padding with easy words.
 UNKNOWN_LEAN = 1.5  # A word that the corpus lacks may be of the old style. The classifier decides.
+HOPELESS = 0.7  # A candidate this far behind the best seldom catches up on a later measure.
 
 Pair = tuple[Request, Candidate]
 
@@ -45,30 +46,34 @@ def rank(
     """The finalists for each request, best first. Each method keeps a few of its own."""
     style_weight, content_weight = 2 * settings.strength, 2 * (1 - settings.strength)
 
-    def keep(count: int) -> list[Pair]:
+    def keep(count: int, margin: float = math.inf) -> list[Pair]:
         nonlocal pools
-        pools = [_best(request, pool, count) for request, pool in zip(requests, pools, strict=True)]
+        pools = [_best(r, pool, count, margin) for r, pool in zip(requests, pools, strict=True)]
         return _pairs(requests, pools)
 
     pairs = _pairs(requests, pools)
-    chances = model.classifier.probabilities([join(c.words) for _, c in pairs])
-    for (request, candidate), chance in zip(pairs, chances, strict=True):
-        candidate.confidence = candidate.score = float(chance[request.target])
-        if settings.rank == "blend":
+    if blend := settings.rank == "blend":
+        for request, candidate in pairs:
             candidate.score = (
-                style_weight * _style(request, candidate, model.lexicon)
+                style_weight * _wording(request, candidate, model.lexicon)
                 + content_weight * _content(request.sentence.words, candidate.words)
                 + _form(request, candidate)
             )
+        pairs = keep(4 * settings.finalists, HOPELESS * max(1, style_weight))
 
-    if settings.rank == "blend":
+    chances = model.classifier.probabilities([join(c.words) for _, c in pairs])
+    for (request, candidate), chance in zip(pairs, chances, strict=True):
+        candidate.confidence = own = float(chance[request.target])
+        candidate.score = candidate.score + style_weight * _verdict(own) if blend else own
+
+    if blend:
         pairs = keep(2 * settings.finalists)
         found = leftovers([(c.words, r.source, r.target) for r, c in pairs], model)
         for (_, candidate), leftover in zip(pairs, found, strict=True):
             candidate.leftover = leftover
             candidate.score -= style_weight * LEFTOVER_COST * leftover
 
-        pairs = keep(settings.finalists)
+        pairs = keep(settings.finalists, HOPELESS * max(1, settings.fluency))
         texts = [join(words) for r, c in pairs for words in (r.sentence.words, c.words)]
         gains = settings.fluency * _fluency(texts, model)
         gains += content_weight * settings.meaning * _meaning(texts, model)
@@ -82,16 +87,16 @@ def _pairs(requests: Sequence[Request], pools: Sequence[list[Candidate]]) -> lis
     return [(request, c) for request, pool in zip(requests, pools, strict=True) for c in pool]
 
 
-def _style(request: Request, candidate: Candidate, lexicon: Lexicon) -> float:
-    """The classifier's verdict, checked against the words' own leans."""
-    chance = candidate.confidence
+def _verdict(chance: float) -> float:
+    odds = math.log((chance + 1e-4) / (1 + 1e-4 - chance))
+    return math.log(chance + 0.01) + MARGIN_WEIGHT * min(5, odds)
+
+
+def _wording(request: Request, candidate: Candidate, lexicon: Lexicon) -> float:
+    """The words' own leans, which are a check on the classifier."""
     lean = lexicon.lean(candidate.words, request.source, request.target).sum()
-    return (
-        math.log(chance + 0.01)
-        + MARGIN_WEIGHT * min(5, math.log((chance + 1e-4) / (1 + 1e-4 - chance)))
-        - LEAN_WEIGHT * float(np.logaddexp(0, lean))
-        - STALE_COST * _stale(request.sentence, candidate.words)
-    )
+    stale = _stale(request.sentence, candidate.words)
+    return -LEAN_WEIGHT * float(np.logaddexp(0, lean)) - STALE_COST * stale
 
 
 def _stale(source: Sentence, words: Words) -> float:
@@ -134,17 +139,27 @@ def _meaning(texts: Sequence[str], model: Model) -> np.ndarray:
     return (vectors[::2] * vectors[1::2]).sum(1)
 
 
-def _best(request: Request, pool: Iterable[Candidate], count: int) -> list[Candidate]:
-    """The best `count` that spare the locked words, and each method's best third of that."""
+def _best(
+    request: Request, pool: Iterable[Candidate], count: int, margin: float
+) -> list[Candidate]:
+    """The best `count` that spare the locked words, and each method's best third of that.
+
+    Past those that the user wants to see, each must be within `margin` of the best of its kind.
+    """
     sentence, kept = request.sentence, list[Candidate]()
-    room = dict.fromkeys(request.methods, -(-count // 3))
+    room, floors = dict.fromkeys(request.methods, -(-count // 3)), dict[str, float]()
     for candidate in sorted(pool, key=lambda candidate: -candidate.score):
-        wanted = len(kept) < count or any(room[method] > 0 for method in candidate.methods)
+        score, methods = candidate.score, candidate.methods
+        wanted = len(kept) < request.wanted or (
+            len(kept) < count and score > kept[0].score - margin
+        )
+        wanted |= any(room[own] > 0 and score > floors.get(own, -math.inf) for own in methods)
         if wanted and (
             not sentence.locked or spares(changes(sentence.words, candidate.words), sentence.locked)
         ):
             kept.append(candidate)
-            room |= {method: room[method] - 1 for method in candidate.methods}
+            room |= {method: room[method] - 1 for method in methods}
+            floors = dict.fromkeys(methods, score - margin) | floors
     return kept
 
 

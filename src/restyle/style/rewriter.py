@@ -86,7 +86,7 @@ class Rewriter:
 
         remaining = iter(texts)
         while jobs := [Job(text, target) for text in islice(remaining, CHUNK)]:
-            solved = self.solve(jobs, methods, settings, wanted, _phrases(keep))
+            solved = self.solve(jobs, methods, settings, wanted, _phrases(keep), candidates)
             for job, parts in zip(jobs, solved, strict=True):
                 most = max((len(part.candidates) for part in parts), default=0)
                 places = range(max(1, min(candidates, most)))
@@ -100,13 +100,16 @@ class Rewriter:
         settings: Decode,
         attributes: Words = (),
         keep: Sequence[Words] = (),
+        candidates: int = 1,
     ) -> list[list[Part]]:
         """Each job's sentences, with ranked candidates for those that were attempted."""
         planned = plan(jobs, self.model, methods, attributes, keep)
         attempted = [part for parts in planned for part in parts if part.attempted]
         for start in range(0, len(attempted), CHUNK):
             chunk = attempted[start : start + CHUNK]
-            pools = search([part.request for part in chunk], self.model, settings)
+            pools = search(
+                [replace(part.request, wanted=candidates) for part in chunk], self.model, settings
+            )
             for part, pool in zip(chunk, pools, strict=True):
                 part.candidates = pool
         return planned

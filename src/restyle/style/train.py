@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
-from restyle.batching import mask, pad, shuffled_batches
+from restyle.batching import pad, shuffled_batches
 from restyle.checkpoints import Checkpoint
 from restyle.config.style import GeneratorTraining
 from restyle.files import atomic, write_json
@@ -48,9 +48,9 @@ def train_generator(
 
     def loss_of(batch: np.ndarray) -> torch.Tensor:
         rows, targets = zip(*lay_out([examples[row] for row in batch]), strict=True)
-        wanted = pad([[column[token] for token in row] for row in targets], NO_LOSS, left=True)
+        wanted = pad([[column[token] for token in row] for row in targets], NO_LOSS)
         style = torch.tensor([examples[row].prompt.style for row in batch], device=device())
-        states = generator(style, rows, mask(rows, left=True))[wanted != NO_LOSS]
+        states = generator(style, rows)[wanted != NO_LOSS]
         outputs = fixed_outputs
         if not frozen:
             weights = generator.model.get_output_embeddings().weight
