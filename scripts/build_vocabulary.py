@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from restyle.config.vectors import Vocabulary
 from restyle.stage import stage
+
+from restyle.config.vectors import Vocabulary
 from restyle.vectors.vocabulary import build_vocabulary
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params

@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from restyle.config.style import Decode
 from restyle.stage import stage
+
+from restyle.config.style import Decode
 from restyle.style.bundle import bundle
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params

@@ -1,9 +1,10 @@
 from pathlib import Path
 
+from restyle.stage import stage
+
 from restyle.config.vectors import Counting
 from restyle.cores import real_cores
 from restyle.files import read_json
-from restyle.stage import stage
 from restyle.vectors.cooccur import count
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params

@@ -1,8 +1,9 @@
 from pathlib import Path
 
+from restyle.stage import stage
+
 import pandas as pd
 
-from restyle.stage import stage
 from restyle.style.lexicon import Lexicon
 from restyle.tables import write_parquet
 

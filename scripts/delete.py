@@ -1,12 +1,13 @@
 from pathlib import Path
 
+from restyle.network_stage import network_stage
+
 import pandas as pd
 
 from restyle.classifier.encoder import Encoder
 from restyle.classifier.network import ClassifierNetwork
 from restyle.config.style import Delete
 from restyle.hardware import for_inference
-from restyle.network_stage import network_stage
 from restyle.sampling import affordable
 from restyle.style.examples import content_table, example_table, make_examples, mark
 from restyle.style.heads import best_head

@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from restyle.download import download
 from restyle.stage import stage
+
+from restyle.download import download
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

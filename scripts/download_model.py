@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from restyle.pretrained import fetch_pretrained
 from restyle.stage import stage
+
+from restyle.pretrained import fetch_pretrained
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

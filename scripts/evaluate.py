@@ -1,9 +1,10 @@
 from pathlib import Path
 
+from restyle.network_stage import network_stage
+
 import pandas as pd
 
 from restyle.files import write_json
-from restyle.network_stage import network_stage
 from restyle.style.evaluate import evaluate
 from restyle.style.judges import Panel
 from restyle.tables import write_parquet

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from restyle.stage import stage
+
 import numpy as np
 from safetensors.numpy import save_file
 from scipy import sparse
@@ -8,7 +10,6 @@ from tokenizers import Tokenizer
 from restyle.config.vectors import PieceFitting
 from restyle.cores import real_cores
 from restyle.files import atomic, link_or_copy, link_tree, write_json
-from restyle.stage import stage
 from restyle.vectors.fit_pieces import fit_pieces
 from restyle.vectors.store import Table, save_table
 from restyle.vectors.text_format import write_vectors

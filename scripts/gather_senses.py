@@ -1,10 +1,11 @@
 from pathlib import Path
 
+from restyle.stage import stage
+
 import pandas as pd
 
 from restyle.config.dictionary import Sources
 from restyle.dictionary.sources import gather
-from restyle.stage import stage
 from restyle.tables import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params

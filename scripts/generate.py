@@ -1,8 +1,9 @@
 from pathlib import Path
 
+from restyle.network_stage import network_stage
+
 import pandas as pd
 
-from restyle.network_stage import network_stage
 from restyle.style.generate import generate
 from restyle.style.rewriter import Rewriter
 from restyle.tables import write_parquet

@@ -1,9 +1,10 @@
 from pathlib import Path
 
+from restyle.network_stage import network_stage
+
 import pandas as pd
 
 from restyle.dictionary.embed import embed_texts
-from restyle.network_stage import network_stage
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

@@ -1,9 +1,10 @@
 from pathlib import Path
 
+from restyle.stage import stage
+
 import pandas as pd
 
 from restyle.files import read_json
-from restyle.stage import stage
 from restyle.style.report import style_report
 from restyle.tables import write_csv
 

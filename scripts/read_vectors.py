@@ -1,8 +1,9 @@
 from pathlib import Path
 
+from restyle.stage import stage
+
 from restyle.config.base import File
 from restyle.files import atomic
-from restyle.stage import stage
 from restyle.vectors.store import save_table
 from restyle.vectors.text_format import read_vectors
 

@@ -1,8 +1,9 @@
 from pathlib import Path
 
+from restyle.stage import stage
+
 import pandas as pd
 
-from restyle.stage import stage
 from restyle.style.retrieve import build_index
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from restyle.stage import stage
+
 from restyle.style.retrieve import add_word_vectors
 from restyle.vectors.store import Table
 

@@ -1,9 +1,10 @@
 from pathlib import Path
 
+from restyle.stage import stage
+
 from restyle.config.dictionary import Scrape
 from restyle.dictionary.scrape import scrape
 from restyle.reading import read_lines
-from restyle.stage import stage
 from restyle.tables import write_parquet
 from restyle.vectors.store import Table
 

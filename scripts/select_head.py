@@ -1,9 +1,10 @@
 from pathlib import Path
 
+from restyle.network_stage import network_stage
+
 import pandas as pd
 
 from restyle.classifier.network import ClassifierNetwork
-from restyle.network_stage import network_stage
 from restyle.sampling import even_sample
 from restyle.style.heads import check_styles_differ, rank_heads
 from restyle.style.words import split

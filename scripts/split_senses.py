@@ -1,9 +1,10 @@
 from pathlib import Path
 
+from restyle.stage import stage
+
 import pandas as pd
 
 from restyle.dictionary.split import split_senses
-from restyle.stage import stage
 from restyle.tables import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params

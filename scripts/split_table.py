@@ -1,10 +1,11 @@
 from pathlib import Path
 
+from restyle.stage import stage
+
 from restyle.classifier.language import choose_model
 from restyle.classifier.split import split_table
 from restyle.config.classifier import TableFiles
 from restyle.files import write_json
-from restyle.stage import stage
 from restyle.tables import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params

@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from restyle.config.vectors import Tokenising
 from restyle.stage import stage
+
+from restyle.config.vectors import Tokenising
 from restyle.vectors.pieces import build_matrix, wordpiece_tokenizer
 from restyle.vectors.store import Table
 from restyle.vectors.vocabulary import word_counts

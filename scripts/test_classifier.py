@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from restyle.network_stage import network_stage
+
 import pandas as pd
 
 from restyle.classifier.evaluate import evaluate
@@ -7,7 +9,6 @@ from restyle.classifier.network import ClassifierNetwork
 from restyle.classifier.report import classifier_report
 from restyle.files import atomic, link_tree, read_json, write_json
 from restyle.manifest import amend_manifest
-from restyle.network_stage import network_stage
 from restyle.tables import write_csv
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params

@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from restyle.config.style import CorpusFiles
 from restyle.stage import stage
+
+from restyle.config.style import CorpusFiles
 from restyle.style.tidy import tidy
 from restyle.tables import write_parquet
 

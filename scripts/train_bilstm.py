@@ -1,10 +1,11 @@
 from pathlib import Path
 
+from restyle.network_stage import training_stage
+
 import pandas as pd
 
 from restyle.config.dictionary import Bilstm
 from restyle.dictionary.bilstm import train_bilstm
-from restyle.network_stage import training_stage
 from restyle.vectors.store import Table
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params

@@ -1,10 +1,11 @@
 from pathlib import Path
 
+from restyle.network_stage import training_stage
+
 import pandas as pd
 
 from restyle.classifier.train import train_classifier
 from restyle.config.base import ClassifierTraining
-from restyle.network_stage import training_stage
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from restyle.config.style import GeneratorTraining
 from restyle.network_stage import training_stage
+
+from restyle.config.style import GeneratorTraining
 from restyle.style.examples import read_examples
 from restyle.style.train import train_generator
 

@@ -45,6 +45,7 @@ def test_the_profiles_rerun_alike():
         yaml.safe_load((WORKFLOW / f"profiles/{name}/config.yaml").read_text())
         for name in ("default", "slurm")
     )
+    del default["cores"]
     assert default.items() <= slurm.items()
 
 

@@ -8,11 +8,12 @@ import sys
 import threading
 from contextlib import ExitStack
 
+from restyle.network_stage import claim
+
 import pytest
 from conftest import Project, once
 
 import restyle
-from restyle.network_stage import claim
 
 FOLDER = "results/classifiers/moods"
 TARGET, CHECKPOINT = f"{FOLDER}/work/classifier", f"{FOLDER}/checkpoints/classifier.safetensors"

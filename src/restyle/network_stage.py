@@ -11,6 +11,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from restyle.stage import fingerprint, stage
+
 import torch
 from filelock import FileLock, Timeout
 
@@ -18,7 +20,6 @@ from restyle.checkpoints import Checkpoint, checkpointed
 from restyle.errors import UserError
 from restyle.hardware import CARDS
 from restyle.parallel import is_worker, launch, rank
-from restyle.stage import fingerprint, stage
 
 log = logging.getLogger(__name__)
 

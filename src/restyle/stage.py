@@ -16,6 +16,9 @@ from restyle.files import sha256
 from restyle.locations import folder_files
 from restyle.provenance import record
 
+# Collecting garbage while torch loads doubles the wait, so scripts import this module first.
+gc.set_threshold(1_000_000)
+
 log = logging.getLogger("restyle")
 
 # As the system, safetensors and Arrow put it, and as NumPy does.

@@ -37,7 +37,7 @@ app.command()(dictionary.lookup)
 def main() -> None:
     if sys.argv[1:2] == ["run"]:  # Its arguments are Snakemake's, so ours must not parse them.
         run()
-    gc.set_threshold(100_000)  # Each full collection walks the libraries' million objects.
+    gc.set_threshold(1_000_000)  # Collecting garbage while torch loads doubles the wait.
     logging.basicConfig(format="%(message)s")
     try:
         app()

@@ -8,11 +8,12 @@ one AdaGrad accumulator, the mean of those that Stanford's program keeps for its
 import logging
 import math
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numba
 import numpy as np
-from numba import float32, njit, prange
+from numba import float32, njit
 
 from restyle.checkpoints import Checkpoint
 from restyle.config.vectors import GloveTraining
@@ -38,7 +39,6 @@ def train_glove(
     The vector is the sum of the word's two, averaged over the last quarter of the epochs to take
     out the noise of the last steps.
     """
-    numba.set_num_threads(min(threads, numba.config.NUMBA_NUM_THREADS))  # type: ignore[attr-defined]
     pairs, tiles = load_pairs(counts)
     state, losses = checkpoint.restore() if checkpoint else ({}, [])
     state = state or _start(words, settings)
@@ -46,12 +46,9 @@ def train_glove(
     constants = np.array([settings.x_max, settings.alpha, settings.rate, settings.dim], np.float32)
     averaged = -(-settings.epochs // 4)
     for epoch in range(len(losses), settings.epochs):
-        started, total = time.perf_counter(), np.zeros((GROUPS, 2))
-        for turn in np.random.default_rng([settings.seed, epoch]).permutation(GROUPS):
-            lower = np.flatnonzero(np.arange(GROUPS) <= (turn - np.arange(GROUPS)) % GROUPS)
-            own = lower * GROUPS + (turn - lower) % GROUPS
-            _turn(pairs, tiles[own], tiles[own + 1], vectors, state["scalars"], constants, total)
-        losses.append(total[:, 0].sum() / total[:, 1].sum())
+        started = time.perf_counter()
+        turns = np.random.default_rng([settings.seed, epoch]).permutation(GROUPS)
+        losses.append(_epoch(turns, threads, pairs, tiles, (vectors, state["scalars"], constants)))
         seconds = time.perf_counter() - started
         if not (math.isfinite(losses[-1]) and np.isfinite(vectors).all()):
             raise UserError(f"GloVe diverged in epoch {epoch + 1}. Lower its `rate` in the config.")
@@ -64,6 +61,28 @@ def train_glove(
             checkpoint.save(state, losses)
     summed = state["mean"][..., : settings.dim].swapaxes(0, 1).reshape(-1, settings.dim)
     return summed[:words], {"losses": losses, "pairs": len(pairs)}
+
+
+def _epoch(
+    turns: np.ndarray,
+    threads: int,
+    pairs: np.ndarray,
+    tiles: np.ndarray,
+    model: tuple[np.ndarray, np.ndarray, np.ndarray],
+) -> float:
+    """The mean loss. In a turn, the threads work through the tiles with that sum."""
+    groups, totals = np.arange(GROUPS), np.zeros((GROUPS * GROUPS, 2))
+
+    def work(waiting: Iterator[int]) -> None:
+        for tile in waiting:
+            totals[tile] = _tile(pairs[tiles[tile] : tiles[tile + 1]], *model)
+
+    with ThreadPoolExecutor(threads) as pool:
+        for turn in turns:
+            partners = (turn - groups) % GROUPS
+            waiting = iter((groups * GROUPS + partners)[groups <= partners].tolist())
+            list(pool.map(work, [waiting] * threads))
+    return float(totals[:, 0].sum() / totals[:, 1].sum())
 
 
 def _start(words: int, settings: GloveTraining) -> dict[str, np.ndarray]:
@@ -84,29 +103,14 @@ def _aligned(array: np.ndarray) -> np.ndarray:
     return copy
 
 
-@njit(cache=True, parallel=True)
-def _turn(
-    pairs: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    vectors: np.ndarray,
-    scalars: np.ndarray,
-    constants: np.ndarray,
-    total: np.ndarray,
-) -> None:
-    for tile in prange(len(starts)):
-        _tile(pairs[starts[tile] : ends[tile]], vectors, scalars, constants, total[tile])
-
-
 @njit(cache=True, nogil=True, fastmath=FAST, error_model="numpy")
 def _tile(
     pairs: np.ndarray,
     vectors: np.ndarray,
     scalars: np.ndarray,
     constants: np.ndarray,
-    total: np.ndarray,
-) -> None:
-    """A step for each pair, both ways round. It adds their loss and their number to `total`."""
+) -> tuple[float, int]:
+    """A step for each pair, both ways round. It returns the summed loss, and the steps."""
     log_max, alpha, rate, dim = math.log(constants[0]), constants[1], constants[2], constants[3]
     loss, steps = 0.0, 0
     for pair in pairs:
@@ -135,5 +139,4 @@ def _tile(
             ones[BIAS_SQUARES] += slope * slope
             others[BIAS_SQUARES] += slope * slope
             loss, steps = loss + slope * error / 2, steps + 1
-    total[0] += loss
-    total[1] += steps
+    return loss, steps
