@@ -70,8 +70,9 @@ def test_a_stage_s_error_reaches_the_terminal(project):
     assert "Too little data" in project.build("results/few/data/train.parquet", status=1)
 
 
-def test_help_and_the_workflow_do_not_import_torch():
-    code = "import sys, restyle.cli, restyle.config.load, restyle.wiring; print(*sys.modules)"
+def test_help_similar_and_the_workflow_do_not_import_torch():
+    code = "import sys, restyle.cli, restyle.config.load, restyle.wiring"
+    code += "; restyle.Vectors; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "restyle.cli" in loaded.split() and {"torch", "pandas"}.isdisjoint(loaded.split())
 

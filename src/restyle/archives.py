@@ -41,7 +41,9 @@ def open_bytes(file: File, streamed: bool = False) -> Iterator[IO[bytes]]:
 def members(file: File) -> Iterator[Iterator[Member]]:
     """An archive's regular files, in its own order. Any other file is its own one member."""
     if not (path := file.local).is_file():
-        problem = "this is a folder. Name a file" if path.is_dir() else "there is no such file"
+        problem = (
+            "a file is needed, and this is a folder" if path.is_dir() else "there is no such file"
+        )
         raise UserError(f"{file.path}: {problem}.")
     if file.sha256 and not file.is_url and sha256(path) != file.sha256.lower():
         raise UserError(f"{file.path} does not have the SHA-256 that its `sha256` setting gives.")

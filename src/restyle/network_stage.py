@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def network_stage(job: Any, parallel: bool = False) -> Iterator[None]:
-    gpus = min(job.resources.get("gpu", 1), 10**6 if parallel else 1)
+    gpus = job.resources.gpu if parallel else min(job.resources.gpu, 1)
     with stage(job), ExitStack() as locks:
         if not is_worker():
             cards = [

@@ -58,12 +58,18 @@ def read_lines(file: File) -> dict[int, str]:
     return {n: html.unescape(text) for n, text in lines.items()} if file.unescape else lines
 
 
+def files_in(given: AnyFile) -> list[AnyFile]:
+    """A folder stands for its files, which are read with its settings."""
+    paths = folder_files(given.local)
+    return [given.model_copy(update={"path": str(path), "sha256": None}) for path in paths] or [
+        given
+    ]
+
+
 def by_name(files: Iterable[AnyFile]) -> dict[str, AnyFile]:
-    """A folder stands for its files. Each goes by its stem, or by its path where that is taken."""
+    """Each file goes by its stem, or by its path where that is taken."""
     named: dict[str, AnyFile] = {}
-    for given in files:
-        inside = [given.model_copy(update={"path": str(p)}) for p in folder_files(given.local)]
-        for file in inside or [given]:
-            stem = PurePath(file.member or file.path).stem
-            named[str(file) if stem in named or stem == "all" else stem] = file
+    for file in (file for given in files for file in files_in(given)):
+        stem = PurePath(file.member or file.path).stem
+        named[str(file) if stem in named or stem == "all" else stem] = file
     return named

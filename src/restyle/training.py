@@ -52,12 +52,11 @@ def fit(
         for group in optimizer.param_groups:
             group["lr"] = settings.rate * group["boost"] * share
         torch.manual_seed((seed * 1_000_003 + step) * workers + rank())
-        own = batches[step][rank() :: workers]  # A worker with no rows takes one, at no weight.
+        rows = batches[step]
+        own = rows[rank() :: workers]
         with repeatable_training():
-            with mixed_precision():
-                loss = (
-                    loss_of(own if len(own) else batches[step][:1]) * len(own) / len(batches[step])
-                )
+            with mixed_precision():  # A worker with no rows takes one, at no weight.
+                loss = loss_of(own if len(own) else rows[:1]) * len(own) / len(rows)
             loss.backward()
         add_up([loss.detach(), *(weight.grad for weight in weights if weight.grad is not None)])
         torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=device().type != "mps")

@@ -45,6 +45,7 @@ def pretrained_name(model: str) -> str:
     return f"{re.sub(r'[^A-Za-z0-9.-]', '_', Path(model).name)}-{short_hash(model)}"
 
 
+@cache
 def card_count() -> int:
     """How many NVIDIA GPUs jobs on this machine may use, found without importing torch."""
     if not shutil.which("nvidia-smi"):

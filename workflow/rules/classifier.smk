@@ -35,7 +35,7 @@ rule train_classifier:
         directory("results/classifiers/{name}/work/classifier"),
     log:
         "results/classifiers/{name}/logs/train_classifier.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=120, gpu="training"),
     params:
@@ -64,7 +64,7 @@ rule test_classifier:
         provenance="results/classifiers/{name}/provenance.json",
     log:
         "results/classifiers/{name}/logs/test_classifier.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=60, gpu="one"),
     params:

@@ -44,12 +44,6 @@ ENVIRONMENT = str(WORKFLOW / "envs/restyle.yaml")
 COUNTING_GB = max(own.memory_mb for own in CONFIG.vectors.values()) / 1000
 needs = CONFIG.compute.needs
 
-if workflow.non_local_exec or workflow.remote_exec:
-    THREADS = CONFIG.compute.threads
-else:  # A heavy job takes every core, or a GPU's share of them, so that no two fight over one.
-    THREADS = max(1, workflow.cores // max(1, card_count()))
-
-
 workflow.register_resource("scrapers", 1)  # Two at once would double the load on the site.
 
 
@@ -62,6 +56,13 @@ wildcard_constraints:
     share=r"\d+",
     shares=r"\d+",
     generator="[^/.]+",
+
+
+def many_threads(_):
+    """On one machine, every core or a GPU's share of them, so that no two jobs fight over one."""
+    if workflow.non_local_exec or workflow.remote_exec or not workflow.resource_settings.cores:
+        return CONFIG.compute.threads
+    return max(1, workflow.cores // max(1, card_count()))
 
 
 @plain_errors()

@@ -71,7 +71,7 @@ rule index_senses:
         directory("results/dictionaries/{name}/work/index"),
     log:
         "results/dictionaries/{name}/logs/index_senses.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=6, minutes=120, gpu="one"),
     params:
@@ -91,7 +91,7 @@ rule train_bilstm:
         directory("results/dictionaries/{name}/work/bilstm"),
     log:
         "results/dictionaries/{name}/logs/train_bilstm.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=240, gpu="training"),
     params:
@@ -117,7 +117,7 @@ rule test_dictionary:
         provenance="results/dictionaries/{name}/provenance.json",
     log:
         "results/dictionaries/{name}/logs/test_dictionary.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=60, gpu="one"),
     params:

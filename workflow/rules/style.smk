@@ -49,7 +49,7 @@ rule train_style_classifier:
         directory("results/{name}/work/classifier"),
     log:
         "results/{name}/logs/train_style_classifier.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=120, gpu="training"),
     params:
@@ -71,7 +71,7 @@ rule select_head:
         "results/{name}/heads.csv",
     log:
         "results/{name}/logs/select_head.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=4, minutes=30, gpu="one"),
     params:
@@ -96,7 +96,7 @@ rule delete:
         examples="results/{name}/work/examples.parquet",
     log:
         "results/{name}/logs/delete.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=120, gpu="one"),
     params:
@@ -152,7 +152,7 @@ rule train_generator:
         directory("results/{name}/work/generator_{generator}"),
     log:
         "results/{name}/logs/train_generator_{generator}.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=16, minutes=240, gpu="training"),
     params:
@@ -201,7 +201,7 @@ rule generate:
         "results/{name}/work/shares/{share}-of-{shares}.parquet",
     log:
         "results/{name}/logs/generate_{share}-of-{shares}.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=120, gpu="one"),
     params:
@@ -239,7 +239,7 @@ rule evaluate:
         scores="results/{name}/work/scores.parquet",
     log:
         "results/{name}/logs/evaluate.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=60, gpu="one"),
     params:

@@ -29,7 +29,7 @@ rule count_pairs:
         directory("results/vectors/{name}/work/pairs"),
     log:
         "results/vectors/{name}/logs/count_pairs.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=1 + 2 * COUNTING_GB, minutes=120),
     params:
@@ -49,7 +49,7 @@ rule train_glove:
         directory("results/vectors/{name}/work/trained"),
     log:
         "results/vectors/{name}/logs/train_glove.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=240),
     params:
@@ -93,7 +93,7 @@ rule evaluate_vectors:
         provenance="results/vectors/{name}/provenance.json",
     log:
         "results/vectors/{name}/logs/evaluate_vectors.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=60),
     params:
@@ -140,7 +140,7 @@ rule fit_pieces:
         provenance="results/wordpieces/{name}/provenance.json",
     log:
         "results/wordpieces/{name}/logs/fit_pieces.log",
-    threads: THREADS
+    threads: many_threads
     resources:
         **needs(memory_gb=8, minutes=60),
     params:

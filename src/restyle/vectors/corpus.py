@@ -10,8 +10,7 @@ from typing import IO
 from restyle.archives import members
 from restyle.config.base import File
 from restyle.errors import UserError
-from restyle.locations import folder_files
-from restyle.reading import MAX_LINE, check_line, undecodable
+from restyle.reading import MAX_LINE, check_line, files_in, undecodable
 
 log = logging.getLogger(__name__)
 
@@ -40,14 +39,9 @@ def blocks(files: Iterable[File]) -> Iterator[str]:
 
 
 def _documents(given: File) -> Iterator[tuple[File, str | None, Callable[[], IO[bytes]]]]:
-    folder = given.local
-    for path in folder_files(folder) if folder.is_dir() else [folder]:
-        file = (
-            given.model_copy(update={"path": str(path), "sha256": None})
-            if path != folder
-            else given
-        )
-        outer = f"{folder.name}/{path.relative_to(folder).as_posix()}" if path != folder else None
+    """Each one, its name within the folder or archive if it is in one, and a way to open it."""
+    for file in files_in(given):
+        outer = None if file is given else file.local.relative_to(given.local.parent).as_posix()
         with members(file) as found:
             for name, _, stream in found:
                 yield file.model_copy(update={"member": name}), name or outer, stream
