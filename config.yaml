@@ -127,7 +127,7 @@ presets:
         model: sentence-transformers/all-MiniLM-L6-v2
         vectors: glove6b  # An entry in `vectors`.
         hidden: 256  # In each direction.
-        examples: 150000
+        examples: 100000
         epochs: 50
         batch: 64
         rate: 2.0e-4

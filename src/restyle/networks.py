@@ -15,7 +15,7 @@ transformers.logging.disable_progress_bar()
 
 
 def load_network(auto_class: Any, folder: Path, dropout: float | None = None) -> Any:
-    """Load float32 weights. No code from the folder is ever run."""
+    """Load float32 weights. No code from the folder is run, and no GPU kernel is downloaded."""
     if not (folder / "config.json").exists():
         raise UserError(f"{folder} is not a Hugging Face model: it has no config.json.")
     config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
@@ -26,9 +26,8 @@ def load_network(auto_class: Any, folder: Path, dropout: float | None = None) ->
         for name, value in config.to_dict().items():
             if ("dropout" in name or name.endswith("pdrop")) and isinstance(value, float):
                 setattr(config, name, dropout)
-    return auto_class.from_pretrained(
-        folder, config=config, dtype=torch.float32, trust_remote_code=False
-    )
+    no_code = {"trust_remote_code": False, "use_kernels": False}
+    return auto_class.from_pretrained(folder, config=config, dtype=torch.float32, **no_code)
 
 
 def load_tokenizer(folder: Path) -> Any:
