@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 import typer
 from common import build, heading, row, timed
 
@@ -51,6 +52,22 @@ def stanford(peer: Path, folder: Path, threads: int) -> tuple[float, float, floa
     return sum(run.seconds for run in runs), epoch, max(run.megabytes for run in runs)
 
 
+def tenfold(folder: Path) -> None:
+    """Nine more copies, each with every line's words in a new order, so that the pairs are new."""
+    rng, lines = np.random.default_rng(0), (folder / "tokens.txt").read_text("utf-8").split("\n")
+    with (folder / "ten.txt").open("w", encoding="utf-8") as file:
+        for words in filter(None, map(str.split, lines)):
+            own = np.array(words, object)
+            orders = [words, *(rng.permutation(own).tolist() for _ in range(9))]
+            file.writelines(" ".join(order) + "\n" for order in orders)
+    config = {"vectors": {"ten": {"corpus": "ten.txt", "tokens": "spaces", "memory_mb": 300}}}
+    heading("Ten times the corpus, `memory_mb: 300`", "Cost")
+    for target in ("work/tokens.bin", "work/pairs", "vectors.txt"):
+        row(target, build(folder, config, f"results/vectors/ten/{target}"))
+    metrics = read_json(folder / "results/vectors/ten/metrics.json")
+    row("Size", {key: metrics[key] for key in ("tokens", "words", "pairs")})
+
+
 def main(corpus: Path, peer: Path, similarity: Path, analogies: Path) -> None:
     threads = real_cores()
     shared = {
@@ -80,6 +97,7 @@ def main(corpus: Path, peer: Path, similarity: Path, analogies: Path) -> None:
             scores = {file: found["spearman"] for file, found in metrics["similarity"].items()}
             scores["analogies"] = list(metrics["analogies"].values())[-1]["accuracy"]
             row(entry, *figures, ", ".join(f"{k} {100 * v:.1f}" for k, v in scores.items()))
+        tenfold(folder)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from restyle.style.words import Words, split
 
 MAX_FILL_TOKENS = 10
 BEAM_TOKENS = 40_000  # Prompts' tokens times beams, in one forest. It bounds the memory.
-MARGIN = 4.5  # A beam this far below the prompt's best answer, in log-probability, is dropped.
+MARGIN = 6.0  # A beam this far below the prompt's best answer, in log-probability, is dropped.
 
 Fills = tuple[tuple[int, ...], ...]
 

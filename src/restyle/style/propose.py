@@ -13,7 +13,7 @@ from restyle.style.protect import is_prose
 from restyle.style.words import Words, is_wordlike
 
 DELETION_SCORE = -4.0  # Stands in for the generator's log-probability where it wrote nothing.
-METHOD_SHARES = {"edit": 0.45, "b_gst": 0.55, "g_gst": 0.2}  # Of `decode.deletions`, in company.
+METHOD_SHARES = {"edit": 1.0, "b_gst": 0.65, "g_gst": 0.25}  # Of `decode.deletions`, in company.
 
 
 @dataclass
@@ -43,7 +43,7 @@ def prompts(request: Request, budget: int, whole: bool) -> Iterator[Prompt]:
         if whole:
             ways = [as_gaps(sentence.attribute_places)]
         else:
-            share = METHOD_SHARES[method] if len(request.methods) > 1 else 1
+            share = METHOD_SHARES[method] / max(METHOD_SHARES[m] for m in request.methods)
             ways = deletions(sentence)[: max(1, round(share * budget))]
             if method == "b_gst" or request.steered:
                 ways += insertions(sentence)

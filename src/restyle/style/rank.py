@@ -35,7 +35,7 @@ REPEAT_COST = 0.5
 LENGTH_COST = 0.25
 SURPRISE_COST = 0.015  # Loss per token alone would reward padding with easy words.
 UNKNOWN_LEAN = 1.5  # A word that the corpus lacks may be of the old style. The classifier decides.
-HOPELESS = 0.7  # A candidate this far behind the best seldom catches up on a later measure.
+HOPELESS = 1.0  # A candidate this far behind the best seldom catches up on a later measure.
 
 Pair = tuple[Request, Candidate]
 
@@ -59,7 +59,7 @@ def rank(
                 + content_weight * _content(request.sentence.words, candidate.words)
                 + _form(request, candidate)
             )
-        pairs = keep(4 * settings.finalists, HOPELESS * max(1, style_weight))
+        pairs = keep(len(pairs), HOPELESS * max(1, style_weight))
 
     chances = model.classifier.probabilities([join(c.words) for _, c in pairs])
     for (request, candidate), chance in zip(pairs, chances, strict=True):
