@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Sized
 from pathlib import Path
@@ -12,6 +11,12 @@ from typing import NamedTuple
 import yaml
 
 RESTYLE = Path(sys.executable).with_name("restyle")
+# A small process starts the command, since a child's peak memory counts its parent's.
+WATCHER = """import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=sys.stderr)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)"""
 
 
 class Run(NamedTuple):
@@ -25,18 +30,14 @@ class Run(NamedTuple):
 
 def timed(*command: object, folder: Path | None = None, source: Path | None = None) -> Run:
     """`source` is standard input. Both other streams are kept in `output`."""
-    with tempfile.TemporaryFile() as log, (source or Path(os.devnull)).open("rb") as given:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), cwd=folder, stdin=given, stdout=log, stderr=log
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - started, status
-        log.seek(0)
-        output = log.read().decode(errors="replace")
-    if status:
+    with (source or Path(os.devnull)).open("rb") as given:
+        arguments = [sys.executable, "-S", "-c", WATCHER, *map(str, command)]
+        done = subprocess.run(arguments, cwd=folder, stdin=given, capture_output=True)
+    output = done.stderr.decode(errors="replace")
+    if done.returncode:
         sys.exit(f"{command} failed:\n{output[-3000:]}")
-    return Run(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), output)
+    seconds, peak = map(float, done.stdout.split())
+    return Run(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), output)
 
 
 def build(folder: Path, config: dict, target: str, cores: object = "all") -> Run:

@@ -200,12 +200,13 @@ def test_best_rows_agree_with_a_sort(size, top):
     assert best_rows(scores, top).tolist() == np.argsort(-scores, kind="stable")[:top].tolist()
 
 
-def test_scores_and_coverage(tmp_path):
+@pytest.mark.parametrize(
+    "row", ["king,queen,7", "king;queen;7,0", "king queen 7,0", "king\tqueen\t７"]
+)
+def test_scores_and_coverage(tmp_path, row):
     matrix = np.array([[1, 0, 0], [1, 1, 0], [0, 0, 1], [0, 1, 1], [-1, 0, 0.5]])
     save_table(tmp_path / "model", ["man", "king", "woman", "queen", "soup"], matrix)
-    (tmp_path / "ws.csv").write_text(
-        "A,B,Mean\nMan,king,9\nking,queen,7\nman,soup,7\nman,zebra,1\n"
-    )
+    (tmp_path / "ws.csv").write_text(f"A,B,Mean\nMan,king,9\n{row}\nman,soup,7\nman,zebra,1\n")
     (tmp_path / "an.txt").write_text(": x\nman king woman queen\nman king woman soup\na b c d\n")
     files = Benchmarks(similarity=str(tmp_path / "ws.csv"), analogies=str(tmp_path / "an.txt"))
     found = evaluate(Table(tmp_path / "model"), files)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from restyle.config.dictionary import Descriptions
 from restyle.dictionary.lookup import CHUNK, ReverseDictionary
+from restyle.errors import UserError
 from restyle.progress import progress
 from restyle.table_formats import fold
 from restyle.tables import drop_blank, read_table
@@ -21,6 +22,8 @@ def read_descriptions(file: Descriptions) -> list[Question]:
     """Bars split a row's right words. An underscore stands for a space."""
     table, places = read_table(file, [file.description, file.words], file.header)
     rows, _ = drop_blank(table.iloc[:, places].set_axis(["description", "words"], axis=1), file)
+    if rows.empty:
+        raise UserError(f"{file} has no row with both a description and its words.")
     return [
         (text, {fold(form) for word in words.split("|") for form in (word, word.replace("_", " "))})
         for text, words in rows.itertuples(index=False)

@@ -52,7 +52,7 @@ class Search:
     def scores(self, queries: Sequence[str], allowed: np.ndarray) -> Iterator[np.ndarray]:
         """For each query, a score for each sense. Those not allowed get minus infinity."""
         asked = torch.from_numpy(self.encoder.units(queries))
-        products = (self.vectors @ asked.to(self.vectors).T).T.float().contiguous().cpu().numpy()
+        products = (asked.to(self.vectors) @ self.vectors.T).float().cpu().numpy()
         guesses = self.guesser.guess(queries) if self.guesser else [None] * len(queries)
         prior = np.where(allowed, self.prior, -np.inf)
         for query, cosines, guess in zip(queries, products, guesses, strict=True):

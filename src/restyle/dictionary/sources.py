@@ -25,7 +25,7 @@ def gather(settings: Sources, scraped: pd.DataFrame | None) -> pd.DataFrame:
     columns = ["word", "pos", "definition", "origin", "count", "place"]
     rows = pd.concat(tables, ignore_index=True).reindex(columns=columns)
     rows = rows.fillna({"count": 0, "place": 0}).astype({"count": int, "place": int})
-    rows["pos"] = rows["pos"].map({pos: part_of_speech(pos) for pos in rows["pos"].unique()})
+    rows["pos"] = rows["pos"].map({pos: part_of_speech(fold(pos)) for pos in rows["pos"].unique()})
     for column in ("word", "definition"):
         rows[column] = [" ".join(text.split()) for text in rows[column]]
     rows = rows[rows["definition"] != ""].assign(key=lambda own: own["word"].map(fold))

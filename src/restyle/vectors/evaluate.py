@@ -1,8 +1,9 @@
 """Word similarity and analogies. Items with an unknown word are left out, and coverage says so."""
 
-import re
+import logging
 from collections.abc import Iterator
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -13,7 +14,9 @@ from restyle.reading import by_name, read_lines
 from restyle.vectors.store import Table
 from restyle.vectors.text_format import NUMBER
 
-SEPARATOR = re.compile(r"\s*[\t,;|]\s*")
+log = logging.getLogger(__name__)
+
+SEPARATORS = "\t;|,"  # The first that a line holds splits it, and failing those, spaces do.
 MAX_HEADING = 3  # Lines above the data.
 
 
@@ -33,19 +36,24 @@ def evaluate(table: Table, files: Benchmarks) -> dict[str, Any]:
 
 def _items(file: File) -> Iterator[tuple[int, list[str]]]:
     for number, line in read_lines(file).items():
-        fields = SEPARATOR.split(line) if SEPARATOR.search(line) else line.split()
+        spaced = len(line.split()) > 2 and line.count(",") == 1  # That comma is a decimal one.
+        separator = next((mark for mark in SEPARATORS[: 3 if spaced else 4] if mark in line), None)
+        fields = [field.strip().strip('"') for field in line.split(separator)]
         if line[0] not in "#:" and any(fields):
-            yield number, [field.strip('"') for field in fields if field]
+            yield number, list(filter(None, fields))
 
 
 def _similarity(table: Table, file: File) -> dict[str, Any]:
     """Two words, then their rating: the first number on the line."""
     rows, ratings, total = [], [], 0
     for place, (number, fields) in enumerate(_items(file)):
-        rating = next(filter(NUMBER.fullmatch, fields[2:]), None)
+        numbers = (normalize("NFKC", field).replace(",", ".") for field in fields[2:])
+        rating = next(filter(NUMBER.fullmatch, numbers), None)
         if rating is None and (total or place >= MAX_HEADING):
             raise UserError(f"{file}, line {number}: expected two words and a rating.")
-        if rating is not None:
+        if rating is None:
+            log.warning("%s, line %d has no rating, and is taken for a heading.", file, number)
+        else:
             total += 1
             if None not in (pair := [table.find(word) for word in fields[:2]]):
                 rows.append(pair)
@@ -72,6 +80,8 @@ def _answers(table: Table, file: File) -> np.ndarray:
         if len(fields) != 4:
             raise UserError(f"{file}, line {number}: expected four words, as in: boy girl he she")
         questions.append([table.find(word) for word in fields])
+    if not questions:
+        raise UserError(f"{file} has no analogies.")
     known = np.array([None not in question for question in questions], bool)
     rows = np.array([question for question in questions if None not in question], int).reshape(
         -1, 4
@@ -86,5 +96,5 @@ def _answers(table: Table, file: File) -> np.ndarray:
 def _accuracy(answers: np.ndarray) -> dict[str, Any]:
     known = answers[~np.isnan(answers)]
     accuracy = round(float(known.mean()), 4) if len(known) else None
-    coverage = round(len(known) / max(1, len(answers)), 4)
+    coverage = round(len(known) / len(answers), 4)
     return {"accuracy": accuracy, "coverage": coverage, "items": len(answers)}

@@ -45,7 +45,8 @@ def words_of(run: str, settings: Tokenising) -> list[str]:
     if run.isascii() and run.isalnum():
         return [run]
     found = WORD.findall(unicodedata.normalize("NFC", html.unescape(run)).replace("’", "'"))
-    return [word for marked in found if (word := marked.strip("_"))]  # _Italics_ in plain text.
+    # Underscores mark _italics_ in plain text, and the other two are left over from emoji.
+    return [word for marked in found if (word := marked.strip("_\u200d\ufe0f"))]
 
 
 class Numbering(dict[str, bytes]):
