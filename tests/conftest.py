@@ -2,11 +2,13 @@ import http.server
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -73,15 +75,17 @@ class Project:
         return done.stdout + done.stderr
 
     @contextmanager
-    def started(self, signal, *arguments):
+    def started(self, stop, *arguments):
         """Build in the background, and send the signal to all of the build afterwards."""
         command = [Path(sys.executable).with_name("restyle"), "run", *CORES, *arguments]
-        with subprocess.Popen(command, cwd=self.folder, start_new_session=True) as process:
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # Background jobs ignore it.
+        options = {"cwd": self.folder, "start_new_session": True, "preexec_fn": heed}
+        with subprocess.Popen(command, **options) as process:
             try:
                 yield process
             finally:
                 with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal)
+                    os.killpg(process.pid, stop)
 
     def wait_for(self, name, process):
         while not (self / name).exists():
