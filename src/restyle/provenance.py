@@ -57,7 +57,7 @@ def _record_of(output: str) -> Path:
 
 
 def _versions() -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for module, package in PACKAGES.items():
         try:
             found |= {package: version(package)} if module in sys.modules else {}

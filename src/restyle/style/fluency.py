@@ -28,6 +28,8 @@ def recased(text: str) -> str:
 
 
 class Fluency(torch.nn.Module):
+    outputs: torch.Tensor  # The output embeddings.
+
     def __init__(self, folder: Path) -> None:
         super().__init__()
         model = load_network(AutoModelForCausalLM, folder)
