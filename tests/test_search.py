@@ -12,7 +12,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from restyle import UserError
 from restyle.hardware import device
-from restyle.style import retrieve
+from restyle.int8 import quantise
+from restyle.style import propose, retrieve, search
 from restyle.style.decode import decode
 from restyle.style.delete import Sentence, deletions
 from restyle.style.fluency import Fluency
@@ -63,13 +64,15 @@ def test_beam_scores_equal_one_plain_forward_pass(models, kind):
             assert score == pytest.approx(total.item(), abs=1e-3)
 
 
+@pytest.mark.parametrize("as_on_a_gpu", [False, True])
 @pytest.mark.parametrize("kind", [*sorted(FLAT_MODELS), "openai-gpt"])
-def test_a_forest_gives_each_path_the_states_that_it_has_alone(kind):
+def test_a_forest_gives_each_path_the_states_that_it_has_alone(kind, as_on_a_gpu):
     sizes = {"vocab_size": 9, "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
     sizes |= {"num_key_value_heads": 2, "intermediate_size": 32}
     body = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(kind, **sizes))
     embed, rng = body.to(device()).eval().get_input_embeddings(), random.Random(0)
     forest = Forest(body, lambda tokens: embed(torch.tensor(tokens, device=device())))
+    forest.walks &= not as_on_a_gpu
     rows = [rng.choices(range(3), k=rng.randint(1, 30)) for _ in range(120)]
     for token in (3, 4):
         rows = [[*row, token] for row in rows]
@@ -91,6 +94,56 @@ def test_fluency_is_the_language_model_s_loss(models):
         assert total == pytest.approx(
             plain(ids, labels=ids).loss.item() * (ids.shape[1] - 1), abs=0.03
         )
+
+
+def test_fluency_among_common_words_is_a_softmax_over_those(models, monkeypatch):
+    monkeypatch.setattr("restyle.style.fluency.FIRST_TOKENS", 3)
+    fluency = Fluency(Path(models["gpt2"]), ["the", "soup", "was"])
+    ids = [fluency.tokenizer.eos_token_id, *fluency.tokenizer.encode("the soup was lovely")]
+    rivals = {0, 1, 2, *fluency.tokenizer.encode("the soup was")}
+    assert ids[-1] not in rivals
+    plain = transformers.AutoModelForCausalLM.from_pretrained(models["gpt2"])
+    logits = plain(torch.tensor([ids])).logits[0].detach()
+    total = sum(
+        row[list(rivals | {token})].logsumexp(0) - row[token]
+        for row, token in zip(logits, ids[1:], strict=False)
+    )
+    assert fluency.surprise(["the soup was lovely"])[0] == pytest.approx(total.item(), abs=0.03)
+
+
+@pytest.mark.parametrize("kind", ["gpt2", "bert"])
+def test_integer_layers_stay_near_the_float_ones_in_any_batch(kind):
+    torch.manual_seed(0)
+    sizes = {"vocab_size": 50, "hidden_size": 256, "num_hidden_layers": 1, "intermediate_size": 256}
+    sizes |= {"num_attention_heads": 4, "activation_function": "gelu_pytorch_tanh"}
+    body = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(kind, **sizes))
+    for weight in body.eval().requires_grad_(False).parameters():
+        weight += 0.05 * torch.randn_like(weight)  # Biases start at zero.
+    ids = torch.randint(50, (3, 7))
+    before = body(ids)[0]
+    quantise(body)
+    after = body(ids)[0]
+    assert 0 < (after - before).norm() / before.norm() < 0.04
+    torch.testing.assert_close(body(ids[1:2])[0], after[1:2], atol=0.02, rtol=0)
+
+
+def test_prompts_are_asked_only_while_they_promise_more(rewriter, monkeypatch):
+    asked = []
+
+    def answer(wave, *rest):
+        asked.extend(wave)
+        return propose.answer(wave, *rest)
+
+    def count(patience, **options):
+        asked.clear()
+        monkeypatch.setattr(search, "PATIENCE", patience)
+        result = rewriter.rewrite("The soup was awful.", "positive", **options)
+        assert result.reached and len(set(asked)) == len(asked)
+        return len(asked)
+
+    monkeypatch.setattr(search, "answer", answer)
+    assert count(-100) == search.WAVES[0] < count(100)
+    assert count(-100, attributes="tasty") == count(100, attributes="tasty")
 
 
 @pytest.mark.parametrize(("size", "deleted"), [(1, 1), (3, 1), (4, 2), (7, 2), (8, 3)])

@@ -30,6 +30,11 @@ def shuffled_batches(lengths: Sequence[int], size: int, epochs: int, seed: int) 
     return steps
 
 
+def batch_tokens(on_a_cpu: int) -> int:
+    """A CPU wants a batch that fits its cache, and a GPU one that keeps it busy."""
+    return on_a_cpu * (8 if device().type == "cuda" else 1)
+
+
 def map_batches(
     run: Callable[[list[Item]], Iterable[Result]],
     items: Sequence[Item],
@@ -38,8 +43,7 @@ def map_batches(
     label: str | None = None,
 ) -> list[Result]:
     """Run batches of about `tokens` tokens without gradients. Results keep the items' order."""
-    if device().type == "cuda":
-        tokens *= 8
+    tokens = batch_tokens(tokens)
     batches: list[list[int]] = []
     for row in sorted(range(len(items)), key=lambda row: -lengths[row]):
         if not batches or (len(batches[-1]) + 1) * lengths[batches[-1][0]] > tokens:
@@ -54,7 +58,7 @@ def map_batches(
 
 def stretches(lengths: Sequence[int], tokens: int) -> list[slice]:
     """Runs of neighbours with about `tokens` tokens each, for work that needs no padding."""
-    shares = np.cumsum([0, *lengths[:-1]]) // tokens
+    shares = np.cumsum([0, *lengths[:-1]]) // batch_tokens(tokens)
     starts = np.flatnonzero(np.diff(shares, prepend=-1)).tolist() if lengths else []
     return [slice(start, end) for start, end in pairwise([*starts, len(lengths)])]
 

@@ -52,6 +52,12 @@ def fast_dtype() -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def fast_integers() -> bool:
+    """Whether torch has a fast product of 8-bit integers here. Its fallback is very slow."""
+    vnni = torch.cpu.get_capabilities().get("avx512_vnni")
+    return device().type == "cpu" and bool(vnni) and torch.backends.mkldnn.is_available()
+
+
 def mixed_precision() -> torch.autocast:
     """For training: fast matrix products over float32 weights."""
     return torch.autocast(device().type, torch.bfloat16, enabled=fast_dtype() == torch.bfloat16)

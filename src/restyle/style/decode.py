@@ -12,14 +12,13 @@ import torch
 
 from restyle.batching import stretches
 from restyle.hardware import device
-from restyle.progress import progress
 from restyle.style.generator import Generator
 from restyle.style.prompts import ATTRIBUTE, DELETED, END, WRITTEN, Encoded, Prompt, Token
 from restyle.style.words import Words, split
 
 MAX_FILL_TOKENS = 10
-BEAM_TOKENS = 40_000  # Prompts' tokens times beams, in one forest. It bounds the memory.
-MARGIN = 6.0  # A beam this far below the prompt's best answer, in log-probability, is dropped.
+BEAM_TOKENS = 12_000  # Prompts' tokens times beams, in one forest. It bounds the memory.
+MARGIN = 5.0  # A beam this far below the prompt's best answer, in log-probability, is dropped.
 
 Fills = tuple[tuple[int, ...], ...]
 
@@ -37,16 +36,14 @@ class Beam(NamedTuple):
     last: Token
 
 
-def decode(
-    generator: Generator, prompts: Sequence[Prompt], beams: int, label: str | None = None
-) -> list[list[Answer]]:
+def decode(generator: Generator, prompts: Sequence[Prompt], beams: int) -> list[list[Answer]]:
     """Up to `beams` answers to each prompt, the likeliest first."""
     encoded = generator.speller.encode(prompts)
     limits = [
         MAX_FILL_TOKENS + 2 * len(e.tokens) * p.whole for p, e in zip(prompts, encoded, strict=True)
     ]
     asked, sizes = list(zip(encoded, limits, strict=True)), [len(e.tokens) for e in encoded]
-    batches = progress(stretches(sizes, BEAM_TOKENS // beams), label, unit="batch")
+    batches = stretches(sizes, BEAM_TOKENS // beams)
     return [answers for batch in batches for answers in _search(generator, asked[batch], beams)]
 
 

@@ -20,6 +20,7 @@ from restyle.networks import (
 from restyle.style.forest import Forest
 
 FOREST_TOKENS = 4096
+FIRST_TOKENS = 2048  # A tokenizer learns its commonest tokens first.
 LOGIT_ROWS = 128  # At a time, so that the logits over the whole vocabulary stay in the CPU's cache.
 
 
@@ -29,13 +30,24 @@ def recased(text: str) -> str:
 
 class Fluency(torch.nn.Module):
     outputs: torch.Tensor  # The output embeddings.
+    rivals: torch.Tensor  # Those that a token is weighed against, beside its own.
+    is_rival: torch.Tensor
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, common: Sequence[str] | None = None) -> None:
+        """Given a corpus's `common` words, tokens that are rare both there and for the tokenizer
+        are left out of the softmax. They take little of its mass, and half of the model's time.
+        """
         super().__init__()
         model = load_network(AutoModelForCausalLM, folder)
         self.body, self.tokenizer = model.base_model, load_tokenizer(folder)
         self.room = position_limit(model, self.tokenizer) - 1
         self.register_buffer("outputs", centred_output_weights(model), persistent=False)
+        is_rival = torch.full([len(self.outputs)], common is None)
+        if common:
+            spelt = self.tokenizer.encode(" ".join(common), add_special_tokens=False)
+            is_rival[spelt] = is_rival[:FIRST_TOKENS] = True
+        self.register_buffer("is_rival", is_rival, persistent=False)
+        self.register_buffer("rivals", self.outputs[is_rival], persistent=False)
         for_inference(self)
 
     def loss(self, texts: Sequence[str]) -> np.ndarray:
@@ -69,10 +81,16 @@ class Fluency(torch.nn.Module):
         forest = Forest(self.body, lambda tokens: embed(torch.tensor(tokens, device=device())))
         paths = [forest.paths[forest.add(window[:-1])] for window in windows]
         states = forest.states(range(len(forest.paths)))
-        sums = [_log_sum(own @ self.outputs.T) for own in states.split(LOGIT_ROWS)]
+        sums = [
+            _log_sum(own.to(self.rivals.dtype) @ self.rivals.T) for own in states.split(LOGIT_ROWS)
+        ]
         nodes = torch.tensor([node for path in paths for node in path], device=device())
         wanted = torch.tensor([token for own in windows for token in own[1:]], device=device())
-        losses = torch.cat(sums)[nodes] - (states[nodes].float() * self.outputs[wanted]).sum(1)
+        logits, totals = (
+            (states[nodes].float() * self.outputs[wanted]).sum(1),
+            torch.cat(sums)[nodes],
+        )
+        losses = totals.where(self.is_rival[wanted], totals.logaddexp(logits)) - logits
         starts = np.cumsum([0, *map(len, paths[:-1])])
         return np.add.reduceat(losses.cpu().numpy(), starts).tolist()
 

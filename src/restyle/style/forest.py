@@ -6,21 +6,18 @@ sentence pay only for what follows their first edit.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain
 from typing import Any
 
-import numpy as np
 import torch
-from torch.nn.functional import pad as pad_tensor
-from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface
 
-from restyle.batching import map_batches, pad
+from restyle.batching import batch_tokens, map_batches, pad
 from restyle.hardware import device
+from restyle.style.ancestors import along_paths, in_blocks
 
 # These mix tokens through plain attention alone. Any other model rereads each path from its start.
 FLAT_MODELS = {"gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"}
-BLOCK = 32  # Neighbouring nodes have most ancestors in common, so they attend together.
+GROWTH = 5  # Room for keys and values, as a multiple of the nodes so far.
 ROOT = -1
 
 
@@ -32,7 +29,7 @@ class Forest:
         self.tokens: list[Hashable] = []
         self.paths: list[tuple[int, ...]] = []
         self.memory: dict[tuple[int, str], torch.Tensor] = {}  # Each layer's keys and values.
-        self.done = 0
+        self.done, self.walks = 0, device().type == "cpu"
 
     def add(self, tokens: Iterable[Hashable], node: int = ROOT) -> int:
         """The node that these tokens lead to from another."""
@@ -51,7 +48,7 @@ class Forest:
         first, before = self.done, self.body.config._attn_implementation
         self.body.config._attn_implementation = "forest"
         try:
-            step = 8192 if device().type == "cuda" else 1024
+            step = batch_tokens(1024)
             found = [
                 self._run(start, start + step) for start in range(first, len(self.tokens), step)
             ]
@@ -67,36 +64,20 @@ class Forest:
         return states[range(len(paths)), [len(path) - 1 for path in paths]]
 
     def _run(self, start: int, end: int) -> torch.Tensor:
-        paths = self.paths[start:end]
-        sizes = np.array(list(map(len, paths)))
-        queries = np.repeat(np.arange(len(paths)), sizes)
-        # For each block, the nodes that any of its own look at, and which looks at which.
-        pairs = queries // BLOCK * end + np.fromiter(chain.from_iterable(paths), np.int64)
-        pairs, places = np.unique(pairs, return_inverse=True)
-        blocks = pairs // end
-        columns = np.arange(len(pairs)) - np.searchsorted(blocks, blocks)
-        seen = np.zeros((blocks[-1] + 1, columns.max() + 1), np.int64)
-        seen[blocks, columns] = pairs % end
-        mask = np.full((len(seen) * BLOCK, seen.shape[1]), -1e9, np.float32)
-        mask[queries, columns[places]] = 0
-
-        inputs = self.embed(self.tokens[start:end])
-        self.start, self.seen = start, torch.from_numpy(seen).to(device())
-        self.mask = torch.from_numpy(mask).to(inputs).view(len(seen), 1, BLOCK, -1)
-        positions = torch.from_numpy(sizes - 1).to(device())[None]
+        paths, inputs = self.paths[start:end], self.embed(self.tokens[start:end])
+        self.start, self.attend = start, (along_paths if self.walks else in_blocks)(paths)
+        positions = torch.tensor([[len(path) - 1 for path in paths]], device=device())
         options = {"position_ids": positions, "use_cache": False, "forest": self}
         return self.body(inputs_embeds=inputs[None], **options)[0][0]
 
     def recall(self, name: tuple[int, str], new: torch.Tensor) -> torch.Tensor:
-        """Store the running nodes' keys or values, and return those that each block looks at."""
-        new = new[0].transpose(0, 1)
+        """Store the running nodes' keys or values, and return those of all the nodes."""
         stored = self.memory.get(name, new[:0])
         if len(stored) < len(self.tokens):
-            self.memory[name] = new.new_empty(3 * len(self.tokens), *new.shape[1:])
+            self.memory[name] = new.new_empty(GROWTH * len(self.tokens), *new.shape[1:])
             self.memory[name][: self.start] = stored[: self.start]
         self.memory[name][self.start : self.start + len(new)] = new
-        found = self.memory[name].index_select(0, self.seen.flatten())
-        return found.unflatten(0, self.seen.shape).transpose(1, 2)
+        return self.memory[name]
 
 
 def _attend(
@@ -109,17 +90,15 @@ def _attend(
     scaling: float | None = None,
     **__: Any,
 ) -> tuple[torch.Tensor, None]:
-    count = query.shape[2]
-    queries = pad_tensor(query[0].transpose(0, 1), (0, 0, 0, 0, 0, -count % BLOCK))
-    mixed = scaled_dot_product_attention(
-        queries.unflatten(0, (-1, BLOCK)).transpose(1, 2),
-        forest.recall((layer.layer_idx, "keys"), key),
-        forest.recall((layer.layer_idx, "values"), value),
-        forest.mask,
-        scale=scaling,
-        enable_gqa=key.shape[1] != query.shape[1],
+    dtype = torch.float32 if forest.walks else query.dtype
+    queries, keys, values = (each[0].transpose(0, 1).to(dtype) for each in (query, key, value))
+    mixed = forest.attend(
+        queries,
+        forest.recall((layer.layer_idx, "keys"), keys),
+        forest.recall((layer.layer_idx, "values"), values),
+        scaling or query.shape[-1] ** -0.5,
     )
-    return mixed.transpose(1, 2).flatten(0, 1)[None, :count], None
+    return mixed.to(query.dtype)[None], None
 
 
 AttentionInterface.register("forest", _attend)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from restyle.progress import progress
 from restyle.style.plan import Job
+from restyle.style.propose import METHOD_SHARES, narrowed
 from restyle.style.rewriter import CHUNK, Rewriter
 from restyle.style.words import join
 
@@ -25,11 +26,15 @@ def generate(
         for target in range(len(styles))
         if styles[target] != style
     ]
+    columns = [(list(model.methods), model.settings)]
+    columns += [([own], narrowed(model.settings, METHOD_SHARES[own])) for own in ("b_gst", "g_gst")]
     rows, starts = [], np.array_split(range(0, len(asked), CHUNK), shares)[share]
     for start in progress(starts, "rewriting", unit="batch"):
         chunk = asked[start : start + CHUNK]
-        solved = rewriter.solve([job for job, _, _ in chunk], list(model.methods), model.settings)
-        for ((text, target, _), style, references), parts in zip(chunk, solved, strict=True):
+        jobs = [job for job, _, _ in chunk]
+        solved = [rewriter.solve(jobs, *column) for column in columns]
+        for (job, style, references), parts, blind, guided in zip(chunk, *solved, strict=True):
+            text, target = job.text, job.target
             best = rewriter.assemble(text, parts)
             requests = [part.request for part in parts if part.attempted]
             rows.append(
@@ -38,8 +43,8 @@ def generate(
                     "target_style": styles[target],
                     "source": text,
                     "output": best.output,
-                    "b_gst": rewriter.assemble(text, parts, "b_gst").output,
-                    "g_gst": rewriter.assemble(text, parts, "g_gst").output,
+                    "b_gst": rewriter.assemble(text, blind).output,
+                    "g_gst": rewriter.assemble(text, guided).output,
                     "content": " ".join(join(r.sentence.content) for r in requests),
                     "deleted": " ".join(word for r in requests for word in r.sentence.attributes),
                     "retrieved": " ".join(word for r in requests for word in r.attributes),

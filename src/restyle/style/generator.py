@@ -57,6 +57,7 @@ class Generator(torch.nn.Module):
 
     def logits(self, states: torch.Tensor, outputs: torch.Tensor) -> torch.Tensor:
         """A column for each row of `outputs`, then one for the end of the fill."""
+        states = states.to(outputs.dtype)
         return torch.cat([states @ outputs.T, states @ self.marks["end"].T], 1).float()
 
     def save(self, folder: Path) -> None:

@@ -48,6 +48,10 @@ class Lexicon:
     def __contains__(self, word: str) -> bool:
         return word in self.row
 
+    def commonest(self, count: int) -> list[str]:
+        rows = np.argsort(-self.log_rates[:-1].max(1), kind="stable")[:count]
+        return self.table["word"].iloc[rows].tolist()
+
     def lean(self, words: Iterable[str], towards: int, away: int) -> np.ndarray:
         """The log of how much more often each word is used in one style than in the other."""
         rates = self.log_rates[[self.row.get(word, -1) for word in words]]

@@ -3,16 +3,21 @@
 from functools import cached_property
 from pathlib import Path
 
+import torch
+
 from restyle.classifier.encoder import Encoder
 from restyle.classifier.network import ClassifierNetwork
 from restyle.config.style import Decode
-from restyle.hardware import for_inference
+from restyle.hardware import fast_integers, for_inference
+from restyle.int8 import quantise
 from restyle.manifest import open_model
 from restyle.style.fluency import Fluency
 from restyle.style.generator import Generator
 from restyle.style.heads import best_head
 from restyle.style.lexicon import Lexicon
 from restyle.style.retrieve import Retriever
+
+COMMON_WORDS = 3000
 
 
 class Model:
@@ -28,12 +33,16 @@ class Model:
 
     @cached_property
     def classifier(self) -> ClassifierNetwork:
-        return ClassifierNetwork.load(self.folder / "classifier")
+        classifier = ClassifierNetwork.load(self.folder / "classifier")
+        _hasten(classifier.encoder.body)
+        return classifier
 
     @cached_property
     def generators(self) -> dict[str, Generator]:
         """By method."""
         loaded = {name: Generator.load(self.folder / name) for name in set(self.methods.values())}
+        for generator in loaded.values():
+            _hasten(generator.model.base_model)
         return {method: loaded[name] for method, name in self.methods.items()}
 
     @cached_property
@@ -46,8 +55,18 @@ class Model:
 
     @cached_property
     def fluency(self) -> Fluency:
-        return Fluency(self.folder / "fluency")
+        fluency = Fluency(self.folder / "fluency", self.lexicon.commonest(COMMON_WORDS))
+        _hasten(fluency.body)
+        return fluency
 
     @cached_property
     def meaning(self) -> Encoder:
-        return for_inference(Encoder(self.folder / "meaning", max_tokens=256))
+        encoder = for_inference(Encoder(self.folder / "meaning", max_tokens=256))
+        _hasten(encoder.body)
+        return encoder
+
+
+def _hasten(body: torch.nn.Module) -> None:
+    """A search among many candidates can bear a little noise in each."""
+    if fast_integers():
+        quantise(body)

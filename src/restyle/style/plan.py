@@ -8,10 +8,10 @@ import numpy as np
 
 from restyle.style.attention import read
 from restyle.style.delete import STRONG, Sentence
+from restyle.style.leftovers import leftovers
 from restyle.style.model import Model
 from restyle.style.propose import Candidate, Request
 from restyle.style.protect import protect
-from restyle.style.rank import leftovers
 from restyle.style.search import CLEAN, SURE
 from restyle.style.sentences import paragraphs
 from restyle.style.words import Word, Words, is_wordlike

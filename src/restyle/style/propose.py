@@ -1,16 +1,16 @@
 """Candidate rewrites: each way of deleting, put to the generator in each of its formats."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from restyle.config.style import Decode
 from restyle.style.decode import decode
-from restyle.style.delete import Sentence, as_gaps, deletions, fill, insertions
+from restyle.style.delete import Sentence, as_gaps, deletions, insertions
 from restyle.style.generator import Generator
 from restyle.style.lexicon import Lexicon
 from restyle.style.prompts import Prompt
 from restyle.style.protect import is_prose
-from restyle.style.words import Words, is_wordlike
+from restyle.style.words import Words
 
 DELETION_SCORE = -4.0  # Stands in for the generator's log-probability where it wrote nothing.
 METHOD_SHARES = {"edit": 1.0, "b_gst": 0.65, "g_gst": 0.25}  # Of `decode.deletions`, in company.
@@ -20,7 +20,6 @@ METHOD_SHARES = {"edit": 1.0, "b_gst": 0.65, "g_gst": 0.25}  # Of `decode.deleti
 class Candidate:
     words: Words
     likelihood: float  # The generator's log-probability of the new words.
-    methods: set[str] = field(default_factory=set)
     confidence: float = 0.0  # The classifier's probability of the target style.
     leftover: float = 0.0  # How much of the old style still stands in single clauses.
     score: float = 0.0
@@ -35,6 +34,10 @@ class Request:
     methods: Sequence[str]
     steered: bool = False  # The attributes are the user's, so a rewrite should use them.
     wanted: int = 1  # How many rewrites the user will see.
+
+
+def narrowed(settings: Decode, share: float) -> Decode:
+    return settings.model_copy(update={"deletions": max(1, round(share * settings.deletions))})
 
 
 def prompts(request: Request, budget: int, whole: bool) -> Iterator[Prompt]:
@@ -53,16 +56,12 @@ def prompts(request: Request, budget: int, whole: bool) -> Iterator[Prompt]:
 
 
 def answer(
-    asked: Sequence[Prompt],
-    generators: Mapping[str, Generator],
-    lexicon: Lexicon,
-    beams: int,
-    label: str | None = None,
-) -> Iterator[tuple[int, Words, float]]:
-    """(prompt's number, rewrite, likelihood) for each answer that makes up no word or number."""
+    asked: Sequence[Prompt], generators: Mapping[str, Generator], lexicon: Lexicon, beams: int
+) -> Iterator[tuple[int, Candidate]]:
+    """Each answer that makes up no word or number, with its prompt's number."""
     for generator in dict.fromkeys(generators.values()):
         own = [i for i, prompt in enumerate(asked) if generators[prompt.method] is generator]
-        answers = decode(generator, [asked[i] for i in own], beams, label)
+        answers = decode(generator, [asked[i] for i in own], beams)
         for number, found in zip(own, answers, strict=True):
             prompt = asked[number]
             given = {
@@ -72,32 +71,11 @@ def answer(
             for likelihood, fills in found:
                 new = (word for words in fills for word in words if word not in given)
                 if all(word in lexicon and is_prose(word) for word in new):
-                    yield number, prompt.result(fills), likelihood
+                    yield number, Candidate(prompt.result(fills), likelihood)
 
 
-def propose(
-    requests: Sequence[Request],
-    generators: Mapping[str, Generator],
-    lexicon: Lexicon,
-    settings: Decode,
-    whole: bool,
-) -> list[list[Candidate]]:
-    """Each request's distinct candidates, none the same as its sentence."""
-    found: list[dict[Words, Candidate]] = [{} for _ in requests]
-
-    def add(number: int, words: Words, likelihood: float, method: str) -> None:
-        if words != requests[number].sentence.words and any(map(is_wordlike, words)):
-            candidate = found[number].setdefault(words, Candidate(words, likelihood))
-            candidate.likelihood = max(candidate.likelihood, likelihood)
-            candidate.methods.add(method)
-
-    asked = [(i, p) for i, r in enumerate(requests) for p in prompts(r, settings.deletions, whole)]
-    answers = answer([prompt for _, prompt in asked], generators, lexicon, settings.beams)
-    for row, words, likelihood in answers:
-        add(asked[row][0], words, likelihood, asked[row][1].method)
-
-    for number, request in enumerate(requests):  # Dropping one word, such as `not`, may be enough.
-        for place in request.sentence.suspects[:3] if "edit" in request.methods else ():
-            shorter = fill(request.sentence.words, as_gaps([place]), [()])
-            add(number, shorter, DELETION_SCORE, "edit")
-    return [list(candidates.values()) for candidates in found]
+def shortenings(request: Request) -> list[Candidate]:
+    """Dropping one word, such as `not`, may be enough."""
+    words = request.sentence.words
+    places = request.sentence.suspects[:3] if "edit" in request.methods else []
+    return [Candidate(words[:place] + words[place + 1 :], DELETION_SCORE) for place in places]

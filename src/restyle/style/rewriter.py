@@ -90,7 +90,7 @@ class Rewriter:
             for job, parts in zip(jobs, solved, strict=True):
                 most = max((len(part.candidates) for part in parts), default=0)
                 places = range(max(1, min(candidates, most)))
-                best, *others = (self.assemble(job.text, parts, place=place) for place in places)
+                best, *others = (self.assemble(job.text, parts, place) for place in places)
                 yield replace(best, alternatives=others)
 
     def solve(
@@ -114,14 +114,11 @@ class Rewriter:
                 part.candidates = pool
         return planned
 
-    def assemble(
-        self, text: str, parts: Sequence[Part], method: str | None = None, place: int = 0
-    ) -> Rewrite:
-        """The text with each sentence's best candidate, its best by one method, or a later one."""
+    def assemble(self, text: str, parts: Sequence[Part], place: int = 0) -> Rewrite:
+        """The text with each sentence's best candidate, or a later one."""
         edits, confidences = [], []
         for part in parts:
-            pool = [c for c in part.candidates if method is None or method in c.methods]
-            if pool:
+            if pool := part.candidates:
                 chosen, locked = pool[min(place, len(pool) - 1)], part.request.sentence.locked
                 edits += render(text, part.words, chosen.words, locked, self.model.lexicon.spelling)
                 confidences.append(chosen.confidence * math.exp(-chosen.leftover / 2))

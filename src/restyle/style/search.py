@@ -1,5 +1,10 @@
-"""Delete, retrieve, generate and rank, for a batch of sentences."""
+"""Delete, retrieve, generate and rank, for a batch of sentences.
 
+Prompts are asked in waves, the most promising first, and only while they promise to beat the best
+rewrite so far. So an easy sentence costs a few prompts, and a hard one gets them all.
+"""
+
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,49 +12,81 @@ from restyle.config.style import Decode
 from restyle.style.attention import read
 from restyle.style.delete import Sentence
 from restyle.style.edits import changes
+from restyle.style.merit import promises
 from restyle.style.model import Model
-from restyle.style.propose import Candidate, Request, propose
-from restyle.style.rank import rank
+from restyle.style.prompts import Prompt
+from restyle.style.propose import Candidate, Request, answer, narrowed, prompts, shortenings
+from restyle.style.rank import Contest, ceiling, rank
 from restyle.style.words import Words
 
 SURE = 0.9  # A rewrite this likely to be in the target style, with this little left over, is done.
 CLEAN = 0.3
+WAVES = (3, 5, None)  # The most prompts for a sentence in each.
+PATIENCE = -0.3  # Added to every promise. More of it buys better rewrites with time.
 
 
 def search(requests: Sequence[Request], model: Model, settings: Decode) -> list[list[Candidate]]:
     """Each request's best candidates, best first. One that falls short is edited once more."""
-    pools = propose(requests, model.generators, model.lexicon, settings, model.whole)
-    ranked = rank(requests, pools, model, settings)
+    contests = [Contest(request) for request in requests]
+    _pursue(contests, [(request, 0.0) for request in requests], model, settings)
     for _ in range(settings.rounds - 1):
-        short = [
-            i
-            for i, (request, pool) in enumerate(zip(requests, ranked, strict=True))
-            if "edit" in request.methods
-            and pool
-            and (pool[0].confidence < SURE or pool[0].leftover > CLEAN)
-        ]
-        drafts = [ranked[i][0] for i in short]
+        short = [contest for contest in contests if _falls_short(contest)]
+        drafts = [contest.finalists[0] for contest in short]
         readings = read(model.classifier, [draft.words for draft in drafts], model.head)
         again = []
-        for i, draft, reading in zip(short, drafts, readings, strict=True):
-            request = requests[i]
+        for contest, draft, reading in zip(short, drafts, readings, strict=True):
+            request = contest.request
             lean = model.lexicon.lean(draft.words, request.source, request.target)
             locked = _settled(request.sentence, draft.words)
             sentence = Sentence(draft.words, reading.attention, lean, locked)
-            again.append(replace(request, sentence=sentence, methods=["edit", "b_gst"]))
-        fewer = settings.model_copy(update={"deletions": -(-settings.deletions // 2)})
-        pools = propose(again, model.generators, model.lexicon, fewer, model.whole)
-        for i, draft, pool in zip(short, drafts, pools, strict=True):
-            known = {requests[i].sentence.words, *(candidate.words for candidate in ranked[i])}
-            pool[:] = [candidate for candidate in pool if candidate.words not in known]
-            for candidate in pool:
-                candidate.likelihood += draft.likelihood
-                candidate.methods = {"edit"}  # Its draft was made with the source in view.
-        for i, pool in zip(
-            short, rank([requests[i] for i in short], pools, model, settings), strict=True
-        ):
-            ranked[i] = sorted(ranked[i] + pool, key=lambda candidate: -candidate.score)
-    return ranked
+            redraft = replace(request, sentence=sentence, methods=["edit", "b_gst"])
+            again.append((redraft, draft.likelihood))
+        _pursue(short, again, model, narrowed(settings, 0.5))
+    return [contest.finalists for contest in contests]
+
+
+def _pursue(
+    contests: Sequence[Contest],
+    drafts: Sequence[tuple[Request, float]],
+    model: Model,
+    settings: Decode,
+) -> None:
+    """Enter edits of each contest's draft, which comes with its own likelihood."""
+    found = [shortenings(draft) for draft, _ in drafts]
+    queues = [
+        _queue(contest.request, draft, model, settings)
+        for contest, (draft, _) in zip(contests, drafts, strict=True)
+    ]
+    for size in WAVES:
+        asked = []
+        for number, (contest, queue) in enumerate(zip(contests, queues, strict=True)):
+            asked += [(number, prompt) for hope, prompt in queue[:size] if hope > contest.bar]
+            del queue[:size]
+        wave = [prompt for _, prompt in asked]
+        for row, candidate in answer(wave, model.generators, model.lexicon, settings.beams):
+            found[asked[row][0]].append(candidate)
+        for contest, (_, likelihood), own in zip(contests, drafts, found, strict=True):
+            contest.enter([replace(c, likelihood=c.likelihood + likelihood) for c in own])
+            own.clear()
+        rank(contests, model, settings)
+
+
+def _queue(
+    request: Request, draft: Request, model: Model, settings: Decode
+) -> list[tuple[float, Prompt]]:
+    """A draft's prompts, each with the score that it may reach, the highest first."""
+    own = list(prompts(draft, settings.deletions, model.whole))
+    lift = ceiling(settings) + PATIENCE
+    if request.steered or settings.rank != "blend":  # Promises do not foresee such scores.
+        lift = math.inf
+    hopes = [promise + lift for promise in promises(request, own, model.lexicon)]
+    return sorted(zip(hopes, own, strict=True), key=lambda pair: -pair[0])
+
+
+def _falls_short(contest: Contest) -> bool:
+    if "edit" not in contest.request.methods or not contest.finalists:
+        return False
+    return contest.finalists[0].confidence < SURE or contest.finalists[0].leftover > CLEAN
 
 
 def _settled(source: Sentence, draft: Words) -> frozenset[int]:
