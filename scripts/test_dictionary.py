@@ -11,15 +11,10 @@ from restyle.files import write_json
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
 with network_stage(snakemake):
-    parts = {
-        k: Path(v)
-        for k, v in given.items()
-        if k in ("vectors", "encoder", "guesser", "bilstm") and v
-    }
+    kinds = ("vectors", "encoder", "guesser", "bilstm")
+    parts = {kind: Path(given[kind]) for kind in kinds if given.get(kind)}
     senses, name = pd.read_parquet(given.senses), snakemake.wildcards.name
-    files, outputs = (
-        [Descriptions(**file) for file in params.files],
-        (Path(made.model), Path(made.report)),
-    )
+    files = [Descriptions(**file) for file in params.files]
+    outputs = Path(made.model), Path(made.report)
     metrics = publish(name, senses, parts, files, params.max_queries, params.seed, *outputs)
     write_json(Path(made.metrics), metrics)

@@ -102,3 +102,8 @@ def test_the_wheel_holds_the_workflow(tmp_path):
     done = subprocess.run(command, cwd=empty, capture_output=True, text=True)
     assert done.returncode == 0 and "site/restyle/pipeline/profiles/default" in done.stderr
     assert len(pd.read_parquet(empty / "results/demo/data/dev.parquet")) > 40
+
+
+def test_a_model_s_weights_are_as_readable_as_its_other_files(trained):
+    folder = trained / "results/reviews/model/generator_shared"
+    assert len({path.stat().st_mode for path in folder.iterdir()}) == 1

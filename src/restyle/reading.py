@@ -60,10 +60,9 @@ def read_lines(file: File) -> dict[int, str]:
 
 def files_in(given: AnyFile) -> list[AnyFile]:
     """A folder stands for its files, which are read with its settings."""
-    paths = folder_files(given.local)
-    return [given.model_copy(update={"path": str(path), "sha256": None}) for path in paths] or [
-        given
-    ]
+    if not (paths := folder_files(given.local)):
+        return [given]
+    return [given.model_copy(update={"path": str(path), "sha256": None}) for path in paths]
 
 
 def by_name(files: Iterable[AnyFile]) -> dict[str, AnyFile]:

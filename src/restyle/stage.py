@@ -11,9 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from restyle.contents import content_hash
 from restyle.errors import UserError
-from restyle.files import sha256
-from restyle.locations import folder_files
 from restyle.provenance import record
 
 # Collecting garbage while torch loads doubles the wait, so scripts import this module first.
@@ -59,6 +58,5 @@ def stage(job: Any, recorded: bool = True) -> Iterator[None]:
 
 def fingerprint(job: Any) -> str:
     """A hash of a job's settings, code and the contents of its inputs."""
-    paths = [path for given in map(Path, job.input) for path in folder_files(given) or [given]]
-    parts = [repr(list(job.params)), *map(sha256, paths)]
+    parts = [repr(list(job.params)), *(content_hash(Path(name)) for name in job.input)]
     return hashlib.sha256("".join(parts).encode()).hexdigest()

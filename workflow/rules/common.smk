@@ -47,10 +47,6 @@ needs = CONFIG.compute.needs
 workflow.register_resource("scrapers", 1)  # Two at once would double the load on the site.
 
 
-resource_scopes:
-    gpu="local",
-
-
 wildcard_constraints:
     name=f"(?!(?:{'|'.join(sorted(RESERVED))})/)[^/]+",
     share=r"\d+",

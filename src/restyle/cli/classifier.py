@@ -11,9 +11,9 @@ from restyle.cli.streams import (
     FileOption,
     ModelPath,
     Texts,
-    line_batches,
     named_file,
     print_json,
+    query_batches,
     set_output,
 )
 from restyle.errors import UserError
@@ -54,7 +54,7 @@ def classify(
         else:
             sys.stdout.write(csv_text(table))
         return
-    for batch in line_batches(texts, file, encoding, read_bytes=2**17):
-        for found in classifier.classify([line.removeprefix("\ufeff") for line, _ in batch]):
+    for batch in query_batches(texts, file, encoding, read_bytes=2**17):
+        for found in classifier.classify(batch):
             print_json(vars(found)) if as_json else print(found)
         sys.stdout.flush()

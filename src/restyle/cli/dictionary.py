@@ -11,8 +11,8 @@ from restyle.cli.streams import (
     FileOption,
     ModelPath,
     Texts,
-    line_batches,
     print_json,
+    query_batches,
     set_output,
 )
 
@@ -47,9 +47,8 @@ def lookup(
     }
     dictionary.lookup([], top, **filters)  # Refuse wrong options before waiting for input.
     set_output()
-    for batch in line_batches(texts, file, encoding):
-        queries = [line.removeprefix("\ufeff") for line, _ in batch]
-        for found in dictionary.lookup(queries, top, **filters):
+    for batch in query_batches(texts, file, encoding):
+        for found in dictionary.lookup(batch, top, **filters):
             if found.query.strip() and not found.words:
                 print("Warning: no word passes the filters.", file=sys.stderr)
             if as_json:

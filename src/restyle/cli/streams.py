@@ -22,6 +22,7 @@ FileOption = Annotated[str | None, typer.Option("--file", help="Read the text fr
 Encoding = Annotated[str, typer.Option(help="The encoding of the input.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
 
+READ_BYTES = 2**13
 LINE = re.compile(r"([^\r\n]*)(\r\n|\n|\r(?!\Z))")  # A last CR may be half of a CRLF.
 
 
@@ -38,7 +39,7 @@ def named_file(path: str, encoding: str) -> "File":
 
 
 def line_batches(
-    texts: list[str] | None, path: str | None, encoding: str, read_bytes: int = 2**13
+    texts: list[str] | None, path: str | None, encoding: str, read_bytes: int = READ_BYTES
 ) -> Iterator[list[tuple[str, str]]]:
     """Batches of (text, line end). A batch is what has arrived, so a pipe is never kept waiting."""
     from restyle.archives import open_bytes
@@ -72,6 +73,14 @@ def line_batches(
                 yield lines
             if not data:
                 return
+
+
+def query_batches(
+    texts: list[str] | None, path: str | None, encoding: str, read_bytes: int = READ_BYTES
+) -> Iterator[list[str]]:
+    """As `line_batches`, for a command that does not write its input back."""
+    for batch in line_batches(texts, path, encoding, read_bytes):
+        yield [line.removeprefix("\ufeff") for line, _ in batch]
 
 
 def set_output(encoding: str = "utf-8") -> None:

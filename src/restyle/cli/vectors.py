@@ -11,8 +11,8 @@ from restyle.cli.streams import (
     FileOption,
     ModelPath,
     Texts,
-    line_batches,
     print_json,
+    query_batches,
     set_output,
 )
 
@@ -46,8 +46,8 @@ def similar(
             return [Neighbours(queries[0], [], [])]
 
     set_output()
-    for batch in line_batches(texts, file, encoding):
-        for found in answer([line.removeprefix("\ufeff") for line, _ in batch]):
+    for batch in query_batches(texts, file, encoding):
+        for found in answer(batch):
             shown = (f"{w} {s:.2f}" for w, s in zip(found.words, found.scores, strict=True))
             print_json(vars(found)) if as_json else print(", ".join(shown))
         sys.stdout.flush()

@@ -70,10 +70,8 @@ class ReverseDictionary:
         """
         if top < 1:
             raise UserError("Ask for one word or more.")
-        queries, allowed = (
-            [query] if isinstance(query, str) else list(query),
-            self._allowed(**filters),
-        )
+        queries = [query] if isinstance(query, str) else list(query)
+        allowed = self._allowed(**filters)
         filled = [text.strip() for text in queries if text.strip()]
         scored = self._scores(filled, allowed)
         found = [

@@ -17,6 +17,7 @@ from restyle.reading import by_name
 from restyle.report import curve, write_report
 
 SHOWN = 200  # Queries of each set, in the report.
+WRITERS = {"search": write_search, "bilstm": write_bilstm}
 
 
 def publish(
@@ -30,7 +31,8 @@ def publish(
     report: Path,
 ) -> dict[str, Any]:
     """Writes `model` and `report`, and returns the figures."""
-    write = write_bilstm if "bilstm" in parts else write_search
+    method = "bilstm" if "bilstm" in parts else "search"
+    write = WRITERS[method]
     with atomic(model) as folder:
         write(senses, parts, folder)
     asked = {title: read_descriptions(file) for title, file in by_name(descriptions).items()}
@@ -44,7 +46,7 @@ def publish(
         results["held_out"] = {split: evaluate(masked, own) for split, own in asked.items()}
 
     metrics = {
-        "method": "bilstm" if "bilstm" in parts else "search",
+        "method": method,
         "words": senses["key"].nunique(),
         "senses": len(senses),
         "origins": senses["origin"].value_counts().to_dict(),
@@ -54,8 +56,8 @@ def publish(
         kind: {k: figures for k, (figures, _) in own.items()} for kind, own in results.items()
     }
     examples = {k: rows[:SHOWN] for own in results.values() for k, (_, rows) in own.items() if rows}
-    training = read_json(parts["bilstm"] / "training.json") if "bilstm" in parts else None
-    losses = training and curve(training["losses"])
+    trained = model / method / "training.json"
+    losses = curve(read_json(trained)["losses"]) if trained.exists() else None
     write_report(
         "dictionary.html", report, name=name, metrics=metrics, examples=examples, losses=losses
     )
