@@ -61,11 +61,11 @@ presets:
         dropout: 0.0
         freeze_embeddings: true
       decode:  # Changing these retrains nothing.
-        deletions: 11  # Ways of deleting that are tried on each sentence.
+        deletions: 11  # The most ways of deleting that are tried on a sentence.
         beams: 8  # Fills for each way.
         rounds: 2  # A rewrite that falls short is edited again, up to this many times in all.
         rank: blend  # blend: style, content and fluency | classifier: style alone
-        finalists: 24  # Candidates that get the dear measures, fluency and meaning.
+        finalists: 24  # The most candidates of a wave that get the dear measures.
         strength: 0.5  # 0 favours content, 1 favours style.
         fluency: 1.0  # The weight of fluency.
         meaning: 0.4  # The weight of staying on the subject.

@@ -33,10 +33,11 @@ call(texts[:1]{2})
 started = time.perf_counter()
 call(texts{2})
 print(f"{{time.perf_counter() - started:.3f}}")"""
+TORCH = "import restyle.stage, restyle.classifier.train"  # As a rule's script does it.
 
 
 def start_up(folder: Path) -> None:
-    (folder / "Snakefile").write_text("rule all:\n    input: []\n")
+    (folder / "Snakefile").touch()
     (folder / "wrong.yaml").write_text(yaml.safe_dump({"sed": 1}))
     target = "results/demo/data/dev.parquet"
     build(folder, {}, target)
@@ -45,11 +46,7 @@ def start_up(folder: Path) -> None:
         "A refused config": ["sh", "-c", f"! {RESTYLE} run -c1 --configfile wrong.yaml"],
         "Nothing to do": [RESTYLE, "run", "-c1", target],
         "An empty Snakefile": [sys.executable, "-m", "snakemake", "-c1"],
-        "Importing torch and transformers": [
-            sys.executable,
-            "-c",
-            "import restyle.classifier.train",
-        ],
+        "Importing torch and transformers": [sys.executable, "-c", TORCH],
     }
     heading("Start-up", "Best of three")
     for name, command in commands.items():
@@ -99,12 +96,8 @@ def main(corpus: Path, dictionary: Path, only: list[str] | None = None) -> None:
             to = feature == "rewrite"
             command = [RESTYLE, feature, model, *["--to", "positive"] * to]
             if python:
-                command = [
-                    sys.executable,
-                    "-c",
-                    PYTHON.format(kind, feature, ", 'positive'" * to),
-                    model,
-                ]
+                program = PYTHON.format(kind, feature, ", 'positive'" * to)
+                command = [sys.executable, "-c", program, model]
             run = timed(*command, folder=folder, source=source)
             run = run._replace(seconds=float(run.output.split()[-1])) if python else run
             return f"{size:,}: {run}"
@@ -113,10 +106,8 @@ def main(corpus: Path, dictionary: Path, only: list[str] | None = None) -> None:
         heading("Inputs: time, peak memory", "Least", "Usual", "Ten times")
         for feature in only or SIZES:
             if feature in builds:
-                row(
-                    f"Snakemake: {feature}",
-                    *(train_on(n, *builds[feature]) for n in SIZES[feature]),
-                )
+                cells = (train_on(size, *builds[feature]) for size in SIZES[feature])
+                row(f"Snakemake: {feature}", *cells)
             else:
                 row(f"`restyle {feature}`", *(use(n, feature, False) for n in SIZES[feature]))
                 row(f"Python: `{feature}`", *(use(n, feature, True) for n in SIZES[feature]))

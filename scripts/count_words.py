@@ -5,7 +5,7 @@ from restyle.stage import stage
 import pandas as pd
 
 from restyle.style.lexicon import Lexicon
-from restyle.tables import write_parquet
+from restyle.table_writer import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

@@ -4,15 +4,14 @@ from restyle.network_stage import network_stage
 
 import pandas as pd
 
-from restyle.classifier.encoder import Encoder
+from restyle.classifier.encoder import open_encoder
 from restyle.classifier.network import ClassifierNetwork
 from restyle.config.style import Delete
-from restyle.hardware import for_inference
 from restyle.sampling import affordable
 from restyle.style.examples import content_table, example_table, make_examples, mark
 from restyle.style.heads import best_head
 from restyle.style.lexicon import Lexicon
-from restyle.tables import write_parquet
+from restyle.table_writer import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 
@@ -24,6 +23,6 @@ with network_stage(snakemake):
     classifier, head = ClassifierNetwork.load(given.classifier), best_head(given.heads)
     marked = mark(train, classifier, head, lexicon, settings, params.seed)
     write_parquet(content_table(marked), Path(made.contents))
-    encoder = for_inference(Encoder(Path(given.pairing), max_tokens=64))
+    encoder = open_encoder(Path(given.pairing), max_tokens=64)
     examples = make_examples(marked, lexicon, encoder, settings, params.seed)
     write_parquet(example_table(examples), Path(made.examples))

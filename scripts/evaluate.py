@@ -7,7 +7,7 @@ import pandas as pd
 from restyle.files import write_json
 from restyle.style.evaluate import evaluate
 from restyle.style.judges import Panel
-from restyle.tables import write_parquet
+from restyle.table_writer import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from restyle.style.generate import generate
 from restyle.style.rewriter import Rewriter
-from restyle.tables import write_parquet
+from restyle.table_writer import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

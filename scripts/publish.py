@@ -6,7 +6,7 @@ import pandas as pd
 
 from restyle.files import read_json
 from restyle.style.report import style_report
-from restyle.tables import write_csv
+from restyle.table_writer import write_csv
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

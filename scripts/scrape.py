@@ -5,7 +5,7 @@ from restyle.stage import stage
 from restyle.config.dictionary import Scrape
 from restyle.dictionary.scrape import scrape
 from restyle.reading import read_lines
-from restyle.tables import write_parquet
+from restyle.table_writer import write_parquet
 from restyle.vectors.store import Table
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params

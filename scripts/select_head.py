@@ -8,7 +8,7 @@ from restyle.classifier.network import ClassifierNetwork
 from restyle.sampling import even_sample
 from restyle.style.heads import check_styles_differ, rank_heads
 from restyle.style.words import split
-from restyle.tables import write_csv
+from restyle.table_writer import write_csv
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

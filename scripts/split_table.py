@@ -6,7 +6,7 @@ from restyle.classifier.language import choose_model
 from restyle.classifier.split import split_table
 from restyle.config.classifier import TableFiles
 from restyle.files import write_json
-from restyle.tables import write_parquet
+from restyle.table_writer import write_parquet
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

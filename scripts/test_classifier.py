@@ -9,7 +9,7 @@ from restyle.classifier.network import ClassifierNetwork
 from restyle.classifier.report import classifier_report
 from restyle.files import atomic, link_tree, read_json, write_json
 from restyle.manifest import amend_manifest
-from restyle.tables import write_csv
+from restyle.table_writer import write_csv
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 

@@ -14,7 +14,8 @@ from restyle import UserError
 from restyle.config.base import File
 from restyle.reading import MAX_LINE, read_lines
 from restyle.style.references import read_references
-from restyle.tables import csv_text, read_labelled, read_table, write_csv
+from restyle.table_writer import csv_text, write_csv
+from restyle.tables import read_labelled, read_table
 
 ROWS = [["NA", "007"], ['He said "no", twice;\nthen left', "null"], ["漏れ\tです", "None"]]
 cells = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\r\ufeff"))

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
@@ -15,6 +14,7 @@ from zipfile import BadZipFile, ZipFile
 from restyle.archives import open_bytes, zip_members
 from restyle.config.base import File
 from restyle.errors import UserError, suggest
+from restyle.folding import fold
 from restyle.reading import MAX_LINE, raw_lines
 
 Row = tuple[int, list[str]]  # Its line in the file, and its cells.
@@ -39,11 +39,6 @@ def sheets(file: File, names: Iterable[str]) -> dict[str, list[Row]]:
     else:
         found = {"": _delimited(file, set(names))}
     return {name: [r for r in rows if any(map(str.strip, r[1]))] for name, rows in found.items()}
-
-
-def fold(name: str) -> str:
-    """Equal for names that differ only in case, spacing and the width of their letters."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _text(value: object) -> str:

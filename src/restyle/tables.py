@@ -1,24 +1,19 @@
-"""The one table reader, for tables as people save them, and the one table writer."""
+"""The one table reader, for tables as people save them."""
 
 import html
 import logging
-import re
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 import pandas as pd
-import regex
 
 from restyle.config.base import Column, File
 from restyle.errors import UserError
-from restyle.files import atomic
-from restyle.table_formats import RECORD_FORMATS, TOP_ROWS, Row, fold, sheets, suffix
+from restyle.folding import fold
+from restyle.table_formats import RECORD_FORMATS, TOP_ROWS, Row, sheets, suffix
+from restyle.table_writer import unguard
 
 log = logging.getLogger(__name__)
-
-FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")  # Marks already there get one more, and keep it.
-NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 
 
 def read_table(
@@ -45,7 +40,7 @@ def read_table(
             )
         if not (header and cells[0].strip() == titles[0] and list(map(fold, cells)) == folded):
             cells = cells[:width] + [""] * (width - len(cells))
-            body[line] = [_unguard(html.unescape(c) if file.unescape else c) for c in cells]
+            body[line] = [unguard(html.unescape(c) if file.unescape else c) for c in cells]
 
     places = []
     for column in columns:
@@ -117,32 +112,3 @@ def drop_blank(rows: pd.DataFrame, file: File) -> tuple[pd.DataFrame, list[str]]
             log.warning(notes[-1])
             rows = rows.drop(lines)
     return rows, notes
-
-
-def identity(text: str) -> str:
-    """Equal for texts that differ only in case, spacing and punctuation."""
-    return regex.sub(r"[\W_]+", "", text.casefold()) or text.strip()
-
-
-def csv_text(table: pd.DataFrame) -> str:
-    """CSV in which no cell runs as a formula. Its CRLF row ends make a lone CR get quotes too."""
-    return table.map(_guard).rename(columns=_guard).to_csv(index=False, lineterminator="\r\n")
-
-
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    with atomic(path) as partial:
-        partial.write_text(csv_text(table), encoding="utf-8", newline="")
-
-
-def write_parquet(table: pd.DataFrame, path: Path) -> None:
-    with atomic(path) as partial:
-        table.to_parquet(partial, index=False)
-
-
-def _guard(cell: object) -> object:
-    risky = isinstance(cell, str) and FORMULA.match(cell) and not NUMBER.fullmatch(cell)
-    return f"'{cell}" if risky else cell
-
-
-def _unguard(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _guard(cell[1:]) == cell else cell

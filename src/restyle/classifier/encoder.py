@@ -10,6 +10,7 @@ import torch
 from transformers import AutoModel
 
 from restyle.batching import distinct, map_batches, mask, pad
+from restyle.hardware import for_inference
 from restyle.networks import load_network, load_tokenizer, position_limit
 
 log = logging.getLogger(__name__)
@@ -117,3 +118,8 @@ class Encoder(torch.nn.Module):
     def save(self, folder: Path) -> None:
         self.body.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
+
+
+def open_encoder(folder: Path, max_tokens: int = 256) -> Encoder:
+    """A pretrained sentence encoder, to embed with."""
+    return for_inference(Encoder(folder, max_tokens))

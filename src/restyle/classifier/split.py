@@ -8,7 +8,7 @@ import pandas as pd
 
 from restyle.config.classifier import TableFiles
 from restyle.errors import UserError
-from restyle.table_formats import fold
+from restyle.folding import fold
 from restyle.tables import read_labelled
 
 log = logging.getLogger(__name__)

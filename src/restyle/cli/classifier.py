@@ -44,7 +44,7 @@ def classify(
     classifier = Classifier.load(model)
     set_output()
     if file and is_table:
-        from restyle.tables import csv_text
+        from restyle.table_writer import csv_text
 
         column = int(text) if text and text.isdecimal() and int(text) else text
         table = classifier.classify_table(file, column, header, encoding, sheet)

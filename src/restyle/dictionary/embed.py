@@ -5,17 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from restyle.classifier.encoder import Encoder
+from restyle.classifier.encoder import open_encoder
 from restyle.files import atomic
-from restyle.hardware import for_inference
 from restyle.progress import progress
 
-MAX_TOKENS = 256
 CHUNK = 2**13  # Texts at a time, which bounds the memory.
-
-
-def open_encoder(folder: Path) -> Encoder:
-    return for_inference(Encoder(folder, MAX_TOKENS))
 
 
 def embed_texts(senses: pd.DataFrame, model: Path, output: Path) -> None:

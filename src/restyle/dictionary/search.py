@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import torch
 
-from restyle.dictionary.embed import open_encoder
+from restyle.classifier.encoder import open_encoder
 from restyle.dictionary.english import announced_part, words_in
 from restyle.dictionary.guesser import Guesser
 from restyle.files import read_json

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import torch
 
-from restyle.classifier.encoder import Encoder
+from restyle.classifier.encoder import Encoder, open_encoder
 from restyle.classifier.network import ClassifierNetwork
 from restyle.config.style import Decode
-from restyle.hardware import fast_integers, for_inference
+from restyle.hardware import fast_integers
 from restyle.int8 import quantise
 from restyle.manifest import open_model
 from restyle.style.fluency import Fluency
@@ -61,7 +61,7 @@ class Model:
 
     @cached_property
     def meaning(self) -> Encoder:
-        encoder = for_inference(Encoder(self.folder / "meaning", max_tokens=256))
+        encoder = open_encoder(self.folder / "meaning")
         _hasten(encoder.body)
         return encoder
 

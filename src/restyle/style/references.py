@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from restyle.config.base import File
 from restyle.errors import UserError
+from restyle.folding import identity
 from restyle.reading import read_lines
-from restyle.tables import identity
 
 
 def read_references(file: File, sources: Sequence[str]) -> list[str]:
@@ -28,9 +28,12 @@ def read_references(file: File, sources: Sequence[str]) -> list[str]:
             problem = "is not in the test file" if rest else "has no rewrite after a tab"
             raise UserError(f"{file}, line {number}: '{source[:80]}' {problem}. Mend or remove it.")
         rewrites[identity(source)].append(rest.strip().split("\t")[0].strip())
-    found = []
     for source, key in zip(sources, keys, strict=True):
         if not rewrites[key]:
             raise UserError(f"{file} has no rewrite of the test sentence '{source[:80]}'. Add one.")
-        found.append(rewrites[key].pop(0) if len(rewrites[key]) > 1 else rewrites[key][0])
-    return found
+    return [take_next(rewrites[key]) for key in keys]
+
+
+def take_next(rewrites: list[str]) -> str:
+    """A repeated source takes its rewrites in turn, and then the last one again."""
+    return rewrites.pop(0) if len(rewrites) > 1 else rewrites[0]

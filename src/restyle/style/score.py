@@ -11,11 +11,12 @@ from restyle.config.base import File
 from restyle.config.style import Judges
 from restyle.errors import UserError
 from restyle.files import read_json
+from restyle.folding import fold, identity
 from restyle.pretrained import locate
 from restyle.style.evaluate import MEASURES, mean_and_interval, measure, yardstick
 from restyle.style.judges import Panel
-from restyle.table_formats import fold
-from restyle.tables import identity, read_table
+from restyle.style.references import take_next
+from restyle.tables import read_table
 from restyle.wiring import pretrained_name
 
 
@@ -71,4 +72,4 @@ def _match(rows: pd.DataFrame, theirs: File, column: str) -> list[str]:
             f"{theirs} lacks {len(missing)} of the {len(keys)} test rows, such as "
             f"'{rows['source'].iloc[missing[0]][:80]}'. Give an output for each."
         )
-    return [found[key].pop(0) if len(found[key]) > 1 else found[key][0] for key in keys]
+    return [take_next(found[key]) for key in keys]

@@ -9,10 +9,11 @@ import pandas as pd
 
 from restyle.config.style import CorpusFiles, StyleFiles
 from restyle.errors import UserError
+from restyle.folding import identity
 from restyle.reading import read_lines
 from restyle.style.references import read_references
 from restyle.style.sentences import sentence_texts
-from restyle.tables import identity, read_labelled
+from restyle.tables import read_labelled
 
 log = logging.getLogger(__name__)
 
@@ -102,10 +103,8 @@ def _hold_out(style: Style, most: int, seed: int) -> None:
     missing = [split for split in ("test", "dev") if getattr(style, split) is None]
     if missing:
         texts = list({identity(text): text for text in style.train}.values())
-        size, order = (
-            min(most, len(texts) // 10),
-            np.random.default_rng(seed).permutation(len(texts)),
-        )
+        size = min(most, len(texts) // 10)
+        order = np.random.default_rng(seed).permutation(len(texts))
         for i, split in enumerate(missing):
             setattr(style, split, [texts[row] for row in sorted(order[i * size : (i + 1) * size])])
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 from unicodedata import normalize
 
@@ -83,9 +84,7 @@ def _answers(table: Table, file: File) -> np.ndarray:
     if not questions:
         raise UserError(f"{file} has no analogies.")
     known = np.array([None not in question for question in questions], bool)
-    rows = np.array([question for question in questions if None not in question], int).reshape(
-        -1, 4
-    )
+    rows = np.array(list(compress(questions, known)), int).reshape(-1, 4)
     a, b, c = (table.units(rows[:, place]) for place in range(3))
     found = table.nearest(b - a + c, rows[:, :3].tolist(), top=1)
     answers = np.full(len(questions), np.nan)

@@ -38,10 +38,8 @@ def fit_pieces(
         partial[held] = 0
         guesses = matrix[held] @ solve(matrix, partial, vectors, settings.sweeps, threads)
         metrics["held_out"] = errors(guesses, vectors[held])
-    pieces, trained = (
-        solve(matrix, weights, vectors, settings.sweeps, threads),
-        weights @ matrix > 0,
-    )
+    pieces = solve(matrix, weights, vectors, settings.sweeps, threads)
+    trained = weights @ matrix > 0
     metrics |= {"pieces": len(trained), "trained_pieces": int(trained.sum())}
     return pieces, trained, metrics | {"objective": objective(matrix, frequencies, vectors, pieces)}
 
@@ -93,9 +91,8 @@ def solve(
 
     firsts = range(0, vectors.shape[1], LANES)
     with ThreadPoolExecutor(threads) as pool:
-        return np.hstack(
-            list(progress(pool.map(solve_lanes, firsts), "fitting", total=len(firsts)))
-        )
+        solved = progress(pool.map(solve_lanes, firsts), "fitting", total=len(firsts))
+        return np.hstack(list(solved))
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -75,16 +75,11 @@ class Vectors:
             for sign, word in own:
                 total += sign * (found := self.vector(word)) / (np.linalg.norm(found) or 1)
         barred = [[row for _, w in own if (row := table.find(w)) is not None] for own in terms]
-        answers = [
-            Neighbours(
-                each, [table.words[row] for row in rows], scores.astype(float).round(4).tolist()
-            )
-            if own
-            else Neighbours(each, [], [])
-            for each, own, (rows, scores) in zip(
-                queries, terms, table.nearest(sums, barred, top), strict=True
-            )
-        ]
+        nearest, answers = table.nearest(sums, barred, top), []
+        for each, own, (rows, scores) in zip(queries, terms, nearest, strict=True):
+            words, cosines = [table.words[row] for row in rows], scores.astype(float).round(4)
+            neighbours = Neighbours(each, words, cosines.tolist())
+            answers.append(neighbours if own else Neighbours(each, [], []))
         return answers[0] if isinstance(query, str) else answers
 
     def analogy(self, a: str, b: str, c: str, top: int = 10) -> Neighbours:
