@@ -113,16 +113,22 @@ def rewriting(result: Path, texts: list[str], scratch: Path) -> None:
     network = transformers.AutoModelForCausalLM.from_pretrained(folder).to(device())
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
 
-    def command(own: list[str]) -> None:
+    def command(own: list[str], *options: str) -> None:
         (scratch / "in.txt").write_text("\n".join(own), encoding="utf-8")
-        timed(RESTYLE, "rewrite", result, "--to", "positive", "--file", scratch / "in.txt")
+        timed(
+            RESTYLE, "rewrite", result, "--to", "positive", "--file", scratch / "in.txt", *options
+        )
 
     def paper(own: list[str]) -> None:
         for ids in tokenizer(own)["input_ids"]:  # Three markers take the deleted words' room.
             sizes = {"min_new_tokens": len(ids) + 1, "max_new_tokens": len(ids) + 1}
             network.generate(torch.tensor([[0, *ids]], device=device()), num_beams=5, **sizes)
 
-    runs = {"`restyle rewrite`": (command, texts), "GPT-1, 5 beams": (paper, texts[::50])}
+    runs = {
+        "`restyle rewrite`": (command, texts),
+        "With `--quick`": (lambda own: command(own, "--quick"), texts),
+        "GPT-1, 5 beams": (paper, texts[::50]),
+    }
     compare(f"Rewriting {len(texts)} sentences", runs)
 
 

@@ -99,7 +99,7 @@ def test_the_command_with_a_moved_model_keeps_every_byte(trained, project):
 
 def test_the_command_prints_json_and_says_when_it_fails(trained):
     texts = ["The soup was awful.", "Rude!"]
-    options = ["--to", "positive", "--json", "--keep", "rude!", "--method", "edit"]
+    options = ["--to", "positive", "--json", "--keep", "rude!", "--method", "edit", "--quick"]
     done = trained.restyle("rewrite", "results/reviews", *options, *texts)
     first, second = map(json.loads, done.stdout.splitlines())
     assert list(first) == ["source", "output", "confidence", "edits"]

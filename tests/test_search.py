@@ -142,7 +142,7 @@ def test_prompts_are_asked_only_while_they_promise_more(rewriter, monkeypatch):
         return len(asked)
 
     monkeypatch.setattr(search, "answer", answer)
-    assert count(-100) == search.WAVES[0] < count(100)
+    assert count(-100) == count(100, quick=True) == search.WAVES[0] < count(100)
     assert count(-100, attributes="tasty") == count(100, attributes="tasty")
 
 

@@ -38,6 +38,7 @@ def rewrite(
     strength: Annotated[
         float | None, Option(min=0, max=1, help="0 favours content, 1 style. Usually 0.5.")
     ] = None,
+    quick: Annotated[bool, Option("--quick", help="Search less: faster, and worse.")] = False,
     diff: Annotated[bool, Option("--diff", help="Show the edits as [-old-]{+new+}.")] = False,
     encoding: Encoding = "utf-8",
     as_json: AsJson = False,
@@ -49,8 +50,8 @@ def rewrite(
     from restyle.style.rewriter import Rewriter
 
     rewriter, number = Rewriter.load(model), 0
-    options = {"method": method, "attributes": attributes, "keep": ",".join(keep or [])}
-    options |= {"candidates": candidates, "strength": strength}  # type: ignore[dict-item]
+    options: dict[str, Any] = {"method": method, "attributes": attributes, "quick": quick}
+    options |= {"candidates": candidates, "strength": strength, "keep": ",".join(keep or [])}
     rewriter.rewrite([], to, **options)  # Refuse wrong options before waiting for input.
     set_output("utf-8" if as_json else named_file("", encoding).encoding)
     for batch in line_batches(texts, file, encoding):

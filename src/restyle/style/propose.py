@@ -34,6 +34,7 @@ class Request:
     methods: Sequence[str]
     steered: bool = False  # The attributes are the user's, so a rewrite should use them.
     wanted: int = 1  # How many rewrites the user will see.
+    quick: bool = False  # Ask the first wave of prompts, and no more.
 
 
 def narrowed(settings: Decode, share: float) -> Decode:

@@ -65,13 +65,14 @@ class Rewriter:
         keep: str | Sequence[str] = (),
         candidates: int = 1,
         strength: float | None = None,
+        quick: bool = False,
     ) -> Iterator[Rewrite]:
         """Rewrite any number of texts in constant memory.
 
         `method` is `b_gst`, `g_gst` or `edit`; by default all compete. `attributes` are words to
         write with, and `keep` are words or phrases to leave alone: a list, or one string with
         commas. `candidates` above 1 fills `alternatives`. `strength` runs from 0, which favours
-        the content, to 1, which favours the style.
+        the content, to 1, which favours the style. `quick` searches less, and does worse.
         """
         target = self._style(to)
         wanted = tuple(word for phrase in _phrases(attributes) for word in phrase)
@@ -86,7 +87,7 @@ class Rewriter:
 
         remaining = iter(texts)
         while jobs := [Job(text, target) for text in islice(remaining, CHUNK)]:
-            solved = self.solve(jobs, methods, settings, wanted, _phrases(keep), candidates)
+            solved = self.solve(jobs, methods, settings, wanted, _phrases(keep), candidates, quick)
             for job, parts in zip(jobs, solved, strict=True):
                 most = max((len(part.candidates) for part in parts), default=0)
                 places = range(max(1, min(candidates, most)))
@@ -101,16 +102,15 @@ class Rewriter:
         attributes: Words = (),
         keep: Sequence[Words] = (),
         candidates: int = 1,
+        quick: bool = False,
     ) -> list[list[Part]]:
         """Each job's sentences, with ranked candidates for those that were attempted."""
         planned = plan(jobs, self.model, methods, attributes, keep)
         attempted = [part for parts in planned for part in parts if part.attempted]
         for start in range(0, len(attempted), CHUNK):
             chunk = attempted[start : start + CHUNK]
-            pools = search(
-                [replace(part.request, wanted=candidates) for part in chunk], self.model, settings
-            )
-            for part, pool in zip(chunk, pools, strict=True):
+            requests = [replace(part.request, wanted=candidates, quick=quick) for part in chunk]
+            for part, pool in zip(chunk, search(requests, self.model, settings), strict=True):
                 part.candidates = pool
         return planned
 

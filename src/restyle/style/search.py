@@ -80,11 +80,12 @@ def _queue(
     if request.steered or settings.rank != "blend":  # Promises do not foresee such scores.
         lift = math.inf
     hopes = [promise + lift for promise in promises(request, own, model.lexicon)]
-    return sorted(zip(hopes, own, strict=True), key=lambda pair: -pair[0])
+    queue = sorted(zip(hopes, own, strict=True), key=lambda pair: -pair[0])
+    return queue[: WAVES[0]] if request.quick else queue
 
 
 def _falls_short(contest: Contest) -> bool:
-    if "edit" not in contest.request.methods or not contest.finalists:
+    if contest.request.quick or "edit" not in contest.request.methods or not contest.finalists:
         return False
     return contest.finalists[0].confidence < SURE or contest.finalists[0].leftover > CLEAN
 
