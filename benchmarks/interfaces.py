@@ -15,7 +15,7 @@ import yaml
 from common import RESTYLE, build, heading, row, timed
 
 SIZES = {
-    "style": (100, 800, 8000),
+    "style": (400, 800, 8000),  # With fewer, too few are held out to tell the styles apart.
     "classifier": (20, 500, 5000),
     "vectors": (100, 20_000, 200_000),
     "wordpieces": (100, 20_000, 200_000),
