@@ -96,7 +96,7 @@ def test_fluency_is_the_language_model_s_loss(models):
         )
 
 
-def test_fluency_among_common_words_is_a_softmax_over_those(models, monkeypatch):
+def test_rough_fluency_is_a_softmax_over_common_tokens(models, monkeypatch):
     monkeypatch.setattr("restyle.style.fluency.FIRST_TOKENS", 3)
     fluency = Fluency(Path(models["gpt2"]), ["the", "soup", "was"])
     ids = [fluency.tokenizer.eos_token_id, *fluency.tokenizer.encode("the soup was lovely")]
@@ -108,7 +108,9 @@ def test_fluency_among_common_words_is_a_softmax_over_those(models, monkeypatch)
         row[list(rivals | {token})].logsumexp(0) - row[token]
         for row, token in zip(logits, ids[1:], strict=False)
     )
-    assert fluency.surprise(["the soup was lovely"])[0] == pytest.approx(total.item(), abs=0.03)
+    (rough,), _ = fluency.measure(["the soup was lovely"], rough=True)
+    assert rough < fluency.surprise(["the soup was lovely"])[0]
+    assert rough == pytest.approx(total.item(), abs=0.03)
 
 
 @pytest.mark.parametrize("kind", ["gpt2", "bert"])

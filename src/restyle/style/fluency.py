@@ -30,24 +30,18 @@ def recased(text: str) -> str:
 
 class Fluency(torch.nn.Module):
     outputs: torch.Tensor  # The output embeddings.
-    rivals: torch.Tensor  # Those that a token is weighed against, beside its own.
-    is_rival: torch.Tensor
+    is_common: torch.Tensor  # For each token.
 
-    def __init__(self, folder: Path, common: Sequence[str] | None = None) -> None:
-        """Given a corpus's `common` words, tokens that are rare both there and for the tokenizer
-        are left out of the softmax. They take little of its mass, and half of the model's time.
-        """
+    def __init__(self, folder: Path, common: Sequence[str] = ()) -> None:
+        """`common` are a corpus's usual words, for rough measures."""
         super().__init__()
         model = load_network(AutoModelForCausalLM, folder)
         self.body, self.tokenizer = model.base_model, load_tokenizer(folder)
         self.room = position_limit(model, self.tokenizer) - 1
         self.register_buffer("outputs", centred_output_weights(model), persistent=False)
-        is_rival = torch.full([len(self.outputs)], common is None)
-        if common:
-            spelt = self.tokenizer.encode(" ".join(common), add_special_tokens=False)
-            is_rival[spelt] = is_rival[:FIRST_TOKENS] = True
-        self.register_buffer("is_rival", is_rival, persistent=False)
-        self.register_buffer("rivals", self.outputs[is_rival], persistent=False)
+        is_common = torch.arange(len(self.outputs)) < FIRST_TOKENS
+        is_common[self.tokenizer.encode(" ".join(common), add_special_tokens=False)] = True
+        self.register_buffer("is_common", is_common, persistent=False)
         for_inference(self)
 
     def loss(self, texts: Sequence[str]) -> np.ndarray:
@@ -59,8 +53,12 @@ class Fluency(torch.nn.Module):
         """The whole loss of each text, as it is written."""
         return self.measure(texts)[0]
 
-    def measure(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Each text's whole loss, and its number of tokens."""
+    def measure(self, texts: Sequence[str], rough: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """Each text's whole loss, and its number of tokens.
+
+        A `rough` loss weighs each token against the common ones alone. The others take little of
+        the softmax's mass, and half of the model's time.
+        """
         if not texts:
             return np.zeros(0), np.zeros(0)
         rows, order = distinct(texts)
@@ -71,28 +69,27 @@ class Fluency(torch.nn.Module):
                 windows.append([start, *tokens[cut : cut + self.room]])
                 owners.append(owner)
         sizes = [len(window) - 1 for window in windows]
-        totals = [t for own in stretches(sizes, FOREST_TOKENS) for t in self._totals(windows[own])]
+        batches = (windows[own] for own in stretches(sizes, FOREST_TOKENS))
+        totals = [total for batch in batches for total in self._totals(batch, rough)]
         total, size = (np.bincount(owners, each, len(rows))[order] for each in (totals, sizes))
         return total, size.clip(1)
 
     @torch.inference_mode()
-    def _totals(self, windows: list[list[int]]) -> list[float]:
+    def _totals(self, windows: list[list[int]], rough: bool) -> list[float]:
         embed = self.body.get_input_embeddings()
         forest = Forest(self.body, lambda tokens: embed(torch.tensor(tokens, device=device())))
         paths = [forest.paths[forest.add(window[:-1])] for window in windows]
         states = forest.states(range(len(forest.paths)))
-        sums = [
-            _log_sum(own.to(self.rivals.dtype) @ self.rivals.T) for own in states.split(LOGIT_ROWS)
-        ]
+        rivals = self.outputs[self.is_common] if rough else self.outputs
+        sums = [_log_sum(own.to(rivals.dtype) @ rivals.T) for own in states.split(LOGIT_ROWS)]
         nodes = torch.tensor([node for path in paths for node in path], device=device())
         wanted = torch.tensor([token for own in windows for token in own[1:]], device=device())
-        logits, totals = (
-            (states[nodes].float() * self.outputs[wanted]).sum(1),
-            torch.cat(sums)[nodes],
-        )
-        losses = totals.where(self.is_rival[wanted], totals.logaddexp(logits)) - logits
+        logits = (states[nodes].float() * self.outputs[wanted]).sum(1)
+        totals = torch.cat(sums)[nodes]
+        if rough:
+            totals = totals.where(self.is_common[wanted], totals.logaddexp(logits))
         starts = np.cumsum([0, *map(len, paths[:-1])])
-        return np.add.reduceat(losses.cpu().numpy(), starts).tolist()
+        return np.add.reduceat((totals - logits).cpu().numpy(), starts).tolist()
 
 
 def _log_sum(logits: torch.Tensor) -> torch.Tensor:

@@ -87,7 +87,7 @@ def _blend(contests: Sequence[Contest], model: Model, settings: Decode) -> None:
     style_weight, content_weight = 2 * settings.strength, 2 * (1 - settings.strength)
     meaning_weight, to_come = content_weight * settings.meaning, ceiling(settings)
 
-    def narrowed(count: int | None, margin: float) -> list[Pair]:
+    def standing(count: int | None, margin: float) -> list[Pair]:
         for contest in contests:
             contest.narrow(count, to_come, margin)
         return _pairs(contests)
@@ -99,21 +99,21 @@ def _blend(contests: Sequence[Contest], model: Model, settings: Decode) -> None:
             + form(request, candidate)
         )
 
-    for candidate in _classified(narrowed(None, HOPELESS * max(1, style_weight)), model):
+    for candidate in _classified(standing(None, HOPELESS * max(1, style_weight)), model):
         candidate.score += style_weight * _verdict(candidate.confidence)
     to_come -= style_weight * _verdict(1)
 
-    pairs = narrowed(2 * settings.finalists, math.inf)
+    pairs = standing(2 * settings.finalists, math.inf)
     found = leftovers([(c.words, r.source, r.target) for r, c in pairs], model)
     for (_, candidate), leftover in zip(pairs, found, strict=True):
         candidate.leftover = leftover
         candidate.score -= style_weight * LEFTOVER_COST * leftover
 
-    pairs = narrowed(settings.finalists, HOPELESS * max(1, settings.fluency))
+    pairs = standing(settings.finalists, HOPELESS * max(1, settings.fluency))
     _add(pairs, settings.fluency * _fluency(_texts(pairs), model))
     to_come = meaning_weight
 
-    pairs = narrowed(settings.finalists, meaning_weight / 2)
+    pairs = standing(settings.finalists, meaning_weight / 2)
     _add(pairs, meaning_weight * _meaning(_texts(pairs), model))
 
 
@@ -148,7 +148,7 @@ def _verdict(chance: float) -> float:
 
 def _fluency(texts: Sequence[str], model: Model) -> np.ndarray:
     """`texts` alternate between source and rewrite. Reading better than the source earns little."""
-    totals, sizes = model.fluency.measure(list(map(recased, texts)))
+    totals, sizes = model.fluency.measure(list(map(recased, texts)), rough=True)
     worse = totals[1::2] / sizes[1::2] - totals[::2] / sizes[::2]
     return -np.maximum(worse, worse / 4) - SURPRISE_COST * (totals[1::2] - totals[::2])
 
