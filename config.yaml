@@ -144,7 +144,7 @@ presets:
       lowercase: true
       smoothing: 0.1  # Added to each word's count, so that words outside the corpus train too.
       sweeps: 60
-      holdout: 0.05  # The share of multi-piece words that a first fit is tested on.
+      holdout: 0.05  # The share of multi-piece words that composed vectors are tested on.
     lookup:
       method: search  # search: among the definitions | bilstm: regress onto word vectors
       encoder: sentence-transformers/all-mpnet-base-v2  # Compares a description with each sense.

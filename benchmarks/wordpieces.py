@@ -1,8 +1,11 @@
 """Word pieces beside the recipe of arXiv 2010.11869, which here gets a sparse T.
 
-python benchmarks/wordpieces.py VECTORS CORPUS
+python benchmarks/wordpieces.py VECTORS CORPUS MISSPELLINGS
+
+MISSPELLINGS has lines of `recieve->receive`, as codespell's `dictionary.txt` does.
 """
 
+import random
 import tempfile
 import time
 from pathlib import Path
@@ -12,12 +15,14 @@ import typer
 from common import build, heading, row
 from scipy import sparse
 
+from restyle import Vectors
 from restyle.config.load import load_config
 from restyle.io.files import read_json
 from restyle.vectors.steps.fit_pieces import held_out, held_out_errors, objective
 from restyle.vectors.store import Table
 
 STEPS, BATCH, RATE = 10_000, 5000, 1e-4
+COMMON, QUERIES = 10_000, 500
 
 
 def reference(matrix: sparse.csr_array, frequencies: np.ndarray, vectors: np.ndarray) -> np.ndarray:
@@ -32,7 +37,23 @@ def reference(matrix: sparse.csr_array, frequencies: np.ndarray, vectors: np.nda
     return pieces
 
 
-def main(vectors: Path, corpus: Path) -> None:
+def originals(result: Path, misspellings: Path) -> None:
+    """How often an unknown form of a common word has that word among its first five neighbours."""
+    vectors = Vectors.load(result)
+    common = {word for word in vectors.words[:COMMON] if word.isalpha() and len(word) > 3}
+    listed = [line.split("->") for line in misspellings.read_text("utf-8").splitlines()]
+    regular = [word for word in sorted(common) if not word.endswith(("s", "y", "ed", "ing"))]
+    inflected = [(w.removesuffix("e") + end, w) for w in regular for end in ("ed", "ing")]
+    inflected += [(word + "s", word) for word in regular]
+    heading("Unknown forms", "Found in the first five, %")
+    for name, pairs in {"Misspellings": listed, "Regular inflections": inflected}.items():
+        pairs = [(form, word) for form, word in pairs if word in common and form not in vectors]
+        forms, words = zip(*random.Random(0).sample(pairs, QUERIES), strict=True)
+        found = zip(vectors.similar(list(forms), top=5), words, strict=True)
+        row(name, 100 * sum(word in each.words for each, word in found) / QUERIES)
+
+
+def main(vectors: Path, corpus: Path, misspellings: Path) -> None:
     config = {"vectors": {"given": {"pretrained": str(vectors.resolve())}}}
     config["wordpieces"] = {"fit": {"vectors": "given", "corpus": str(corpus.resolve())}}
     with tempfile.TemporaryDirectory() as name:
@@ -53,6 +74,7 @@ def main(vectors: Path, corpus: Path) -> None:
         row(
             "The recipe, one fit", f"{seconds:.0f} s", loss, held_out_errors(predicted, table[held])
         )
+        originals(result, misspellings)
 
 
 if __name__ == "__main__":

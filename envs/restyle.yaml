@@ -28,6 +28,7 @@ dependencies:
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pyyaml==6.0.5
+      - rapidfuzz==4.1.0
       - regex==2026.12.32
       - requests==2.34.2
       - sacrebleu==2.6.0

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from safetensors.numpy import load_file
-from samples import THINGS, everything
+from samples import QUALITIES, THINGS, everything, sentences
 from scipy import sparse
 from tokenizers import Tokenizer
 
@@ -55,6 +55,23 @@ def test_evaluate_vectors(built):
     assert "&lt;b&gt;" in report and "<b>" not in report and "<text" in report
     metrics = json.loads((built / f"{MINE}/metrics.json").read_text())
     assert metrics["similarity"]["pairs"] == {"spearman": 1, "coverage": 0.6667, "items": 3}
+
+
+def test_init_adds_new_words_among_their_like_and_moves_no_old_one(project):
+    text = sentences("negative") + sentences("positive")
+    project.write("corpus.txt", [line.replace("soup", "ramen") for line in text] + ["zip zap"] * 5)
+    kinds = [THINGS, QUALITIES["negative"] + QUALITIES["positive"][1:], ["The", "was", "our", "is"]]
+    noise = np.random.default_rng(0).normal(size=(30, 3)) / 20
+    old = {w: np.eye(3)[k] + noise[i] for k, own in enumerate(kinds) for i, w in enumerate(own)}
+    project.write("old.txt", [" ".join([word, *map(str, own)]) for word, own in old.items()])
+    more = {"corpus": "corpus.txt", "init": "old"}
+    project.configure({"vectors": {"old": {"pretrained": "old.txt"}, "more": more}})
+    assert "Left out 2 new words" in project.build("results/vectors/more/vectors.txt")
+    vectors = restyle.Vectors.load(project / "results/vectors/more")
+    assert vectors.words[: len(old)] == list(old) and not {"the", "zip"} & set(vectors.words)
+    assert np.allclose([vectors.vector(word) for word in old], list(old.values()))
+    assert set(vectors.similar("ramen", 5).words) <= set(THINGS)
+    assert set(vectors.similar("lovely", 5).words) <= set(kinds[1])
 
 
 def test_split_words(trained):
@@ -125,9 +142,8 @@ def test_similar(trained, tmp_path):
 
 def test_word_pieces_give_unknown_words_a_vector(trained):
     vectors = restyle.Vectors.load(trained / PIECES)
-    assert "soupss" not in vectors and vectors.vector("soupss") == pytest.approx(
-        [1, 0, 2], abs=0.05
-    )
+    assert "Bedd" not in vectors and vectors.vector("Bedd").shape == (3,)
+    assert vectors.similar("suop", 1).words == ["soup"]
     pieces = set(vectors.similar("soupss", 999, pieces=True).words)
     assert "##s" in pieces and not {"[UNK]", "pizza"} & pieces
     with pytest.raises(restyle.UserError, match="not in the vocabulary"):

@@ -19,11 +19,15 @@ from restyle.config.load import load_config
 from restyle.config.vectors import Benchmarks
 from restyle.io.files import read_json
 from restyle.nn.checkpoints import Checkpoint
+from restyle.vectors.compose.fit import fit_composer
+from restyle.vectors.compose.ngrams import ngram_hashes
+from restyle.vectors.corrections import original
 from restyle.vectors.evaluate import evaluate
 from restyle.vectors.pair_file import load_pairs
+from restyle.vectors.regression import least_deviations
 from restyle.vectors.steps.build_vocabulary import build_vocabulary
 from restyle.vectors.steps.count_pairs import count_pairs
-from restyle.vectors.steps.fit_pieces import objective, solve
+from restyle.vectors.steps.fit_pieces import held_out_errors, objective
 from restyle.vectors.steps.read_vectors import read_vectors
 from restyle.vectors.steps.train_glove import fit_glove
 from restyle.vectors.store import Table, best_rows, save_table
@@ -232,8 +236,47 @@ def test_pieces_reach_the_optimum_of_the_linear_program():
     best = optimize.linprog(
         [0] * 25 + [*weights] * 2, A_eq=system, b_eq=vectors[:, 0], bounds=bounds
     )
-    found = objective(matrix, weights, vectors, solve(matrix, weights, vectors, 60, 2))
+    found = objective(matrix, weights, vectors, least_deviations(matrix, weights, vectors, 60, 2))
     assert found == pytest.approx(best.fun / weights.sum(), rel=0.005)
+
+
+@given(st.lists(st.text("ab \0é猫😀", max_size=9), max_size=5))
+def test_a_words_ngrams_do_not_depend_on_the_other_words(words):
+    hashes, owners = ngram_hashes(words)
+    for number, word in enumerate(words):
+        marked = f" {word} "
+        ngrams = [marked[i : i + n] for n in range(2, 7) for i in range(len(marked) - n + 1)]
+        alone = ngram_hashes([word])[0].tolist()
+        assert hashes[owners == number].tolist() == alone
+        assert (len(alone), len(set(alone))) == (len(ngrams), len(set(ngrams)))
+
+
+def test_the_composer_learns_stems_and_suffixes_and_never_sees_held_out_words(tmp_path):
+    rng = np.random.default_rng(0)
+    spellings = map("".join, rng.choice(list("bcdfghklmnprtaou"), (200, 6)))
+    stems = {stem: rng.normal(size=8) for stem in spellings}
+    ends = {end: rng.normal(size=8) / 2 for end in ("", "s", "ed", "ing")}
+    words = [stem + end for stem in stems for end in ends]
+    matrix = np.array([stem + end for stem in stems.values() for end in ends.values()])
+    held, everywhere, composed = np.arange(1, 800, 21), np.ones(800, bool), []
+    truth = matrix[held]
+    for name in ("true", "spoilt"):
+        save_table(tmp_path / name, words, matrix)
+        composer = fit_composer(Table(tmp_path / name), everywhere, everywhere, held, 0, 1)
+        composed.append(composer.compose([words[row].upper() for row in held]))
+        matrix[held] *= -1
+    assert held_out_errors(composed[0], truth)["cosine"] > 0.9
+    assert composed[0] == pytest.approx(composed[1], abs=1e-5)
+
+
+def test_an_unknown_form_is_traced_to_its_common_word(tmp_path):
+    words = ["our", "talked", "hop", "hope", "walk", "carry", "receive", "your"]
+    save_table(tmp_path / "model", words, np.eye(len(words)))
+    table = Table(tmp_path / "model")
+    forms = {"walked": "walk", "hoping": "hope", "hopping": "hop", "carries": "carry"}
+    forms |= {"recieve": "receive", "receeved": "receive", "oyur": "your"}
+    assert {form: words[original(form, table)] for form in forms} == forms
+    assert original("zebra", table) is None and original("s", table) is None
 
 
 @pytest.mark.parametrize("name", ["a.gz", "a.zip", "a.tar.gz"])

@@ -102,7 +102,8 @@ def word_vectors(name):
     if name is None:
         return []
     vectors = entry("vectors", SimpleNamespace(name=name))
-    return f"results/vectors/{name}/work/{'pretrained' if vectors.pretrained else 'trained'}"
+    kind = "pretrained" if vectors.pretrained else "extended" if vectors.init else "trained"
+    return f"results/vectors/{name}/work/{kind}"
 
 
 def pretrained(model, kind="pretrained"):

@@ -65,6 +65,26 @@ rule train_glove:
         "../../scripts/train_glove.py"
 
 
+rule extend_vectors:
+    input:
+        init=lambda w: word_vectors(entry("vectors", w).init),
+        vocabulary=rules.build_vocabulary.output.vocabulary,
+        pairs=rules.count_pairs.output[0],
+        recipe=recipe("extend_vectors"),
+    output:
+        directory("results/vectors/{name}/work/extended"),
+    log:
+        "results/vectors/{name}/logs/extend_vectors.log",
+    resources:
+        **needs(memory_gb=16, minutes=120),
+    params:
+        code=code_hash("extend_vectors"),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/extend_vectors.py"
+
+
 rule read_vectors:
     input:
         lambda w: data_files("vectors", w, "pretrained"),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -125,6 +126,12 @@ def load_config(overrides: Mapping[str, Any], folder: Path = Path()) -> Config:
     for where, entry in config.entries().items():
         for name in set(filter(None, entry.word_vectors())) - config.vectors.keys():
             raise UserError(f"{where}: there is no vectors.{name}. {suggest(name, config.vectors)}")
+    try:
+        TopologicalSorter({name: [own.init] for name, own in config.vectors.items()}).prepare()
+    except CycleError as error:
+        raise UserError(
+            f"vectors: `init` runs in a circle ({', '.join(error.args[1])}). Name another entry."
+        ) from None
     return config
 
 

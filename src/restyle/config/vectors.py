@@ -45,12 +45,18 @@ class Glove(Vocabulary, Counting, GloveTraining, Benchmarks):
 
 class WordVectors(Glove, Entry):
     pretrained: File | None = None
+    init: str | None = None
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if bool(self.corpus) == bool(self.pretrained):
             raise ValueError("give either a `corpus` to train on, or `pretrained` vectors.")
+        if self.init and not self.corpus:
+            raise ValueError("`init` needs a `corpus`, whose words it adds.")
         return self
+
+    def word_vectors(self) -> list[str | None]:
+        return [self.init]
 
     def files(self) -> dict[str, File]:
         own = {"pretrained": self.pretrained} if self.pretrained else {}

@@ -1,0 +1,1 @@
+"""Compose a vector for an unknown word, from its spelling."""
