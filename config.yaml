@@ -242,6 +242,7 @@ presets:
 # Each classifier builds results/classifiers/NAME/metrics.json. For example:
 #
 #   faults: {table: reports.csv, text: Description, label: Category}
+#   moods: {table: comments.csv, label: emotions, label_separator: ";"}  # Several labels a row.
 #   jp: {table: reports_jp.csv, header: false, text: 1, label: 2}
 classifiers:
   demo: {table: "bundled:demo/messages.csv", text: Message, label: Topic}  # Model-written.

@@ -9,4 +9,4 @@ given, made, params = snakemake.input, snakemake.output, snakemake.params
 
 with training_stage(snakemake) as checkpoint:
     inputs, settings = map(Path, (given.train, given.model)), ClassifierTraining(**params.settings)
-    train_classifier(*inputs, settings, params.seed, Path(made[0]), checkpoint)
+    train_classifier(*inputs, settings, params.separator, params.seed, Path(made[0]), checkpoint)

@@ -2,20 +2,30 @@ import io
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 import transformers
-from samples import bert_config
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import QUALITIES, THINGS, bert_config, tiny_settings
 
 from restyle import Classifier, UserError
 from restyle.classifier.auto_model import choose_model
-from restyle.classifier.steps.split_table import split_rows
+from restyle.classifier.label_sets import best_thresholds, likely_list
+from restyle.classifier.network import ClassifierNetwork
+from restyle.classifier.steps import test_classifier as testing
+from restyle.classifier.steps import train_classifier as training
+from restyle.classifier.steps.split_table import split_rows, split_table
 from restyle.classifier.train import train_classifier
 from restyle.classifier.word_cloud import common_words
 from restyle.config.classifier import TableFiles
 from restyle.config.load import load_config
+from restyle.io.files import read_json
 from restyle.io.hub import locate
+from restyle.io.table_reader import read_labelled
 from restyle.nn.encoder import Encoder
+from restyle.serve.records import record
 
 MOODS = "results/classifiers/moods"
 JAPANESE = ["部屋がとても綺麗でした。", "朝食が冷たかったです。"] * 8
@@ -53,6 +63,71 @@ def test_a_given_test_table(project):
         "Fire",
     ]
     assert "1 rows out of training" in notes[0] and "Fire" in notes[1]
+
+
+def test_labels_that_look_like_lists_name_the_setting(project):
+    rows = [f"text {n},{label}" for n, label in enumerate(["joy", "pride", "joy;pride"] * 4)]
+    project.write("t.csv", ["text,label", *rows])
+    with pytest.raises(UserError, match=r"'joy;pride' looks like a list.*label_separator: \";\""):
+        split_rows(TableFiles(table=str(project / "t.csv")), 0.2, 0)
+    train = split_rows(TableFiles(table=str(project / "t.csv"), label_separator=""), 0.2, 0).train
+    assert train["label"].nunique() == 3
+    assert not likely_list(["Food, drink", "Food", "Rooms, beds", "Food, delivery"])
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["joy", "Joy", "true love"]), min_size=1), min_size=1),
+    st.sampled_from([";".join, " ; ".join, lambda own: ";".join(own) + ";", repr, json.dumps]),
+)
+def test_a_list_of_labels_as_people_write_it(tmp_path_factory, lists, write):
+    path = tmp_path_factory.getbasetemp() / "lists.csv"
+    pd.DataFrame({"text": "x", "label": list(map(write, lists))}).to_csv(path, index=False)
+    separator = "," if write in (repr, json.dumps) else ";"
+    rows = read_labelled(TableFiles(table=str(path)).table, "text", "label", True, separator)
+    found = rows["label"].str.lower().groupby(level=0).agg(list)
+    assert list(found) == [[label.lower() for label in own] for own in lists]
+
+
+def test_a_rare_class_gets_no_threshold_of_its_own():
+    truth = np.arange(200)[:, None] < [100, 50, 2]
+    probabilities = np.where(truth, 0.9, [0.71, 0.61, 0.11])
+    assert list(best_thresholds(probabilities, truth)) == [0.725, 0.625, 0.725]
+
+
+def test_several_labels_a_row(project, models, exact_engine):
+    words = [(word, style) for style, own in QUALITIES.items() for word in own]
+    rows = [f"The {t} was {a} {b}.,{x};{y}" for t in THINGS[:6] for a, x in words for b, y in words]
+    project.write("t.csv", ["text,label", *rows])
+    entry = {"table": str(project / "t.csv"), "label_separator": ";", "epochs": 3}
+    settings = load_config(tiny_settings(models) | {"classifiers": {"t": entry}}).classifiers["t"]
+    names = ("classifier", "train", "test", "summary", "model", "metrics", "predictions", "report")
+    paths = {name: project / name for name in names}
+    split_table(settings, 0.2, "bert", ["", ""], 0, paths["train"], paths["test"], paths["summary"])
+    pretrained = Path(models["bert"])
+    training.train_classifier(
+        paths["train"], pretrained, settings, ";", 0, paths["classifier"], None
+    )
+    testing.test_classifier("t", {"text": "text"}, 0, **paths)
+
+    train, test = map(pd.read_parquet, (paths["train"], paths["test"]))
+    assert 100 < train["dev"].sum() < 120 and not set(train["text"]) & set(test["text"])
+    metrics, report = read_json(paths["metrics"]), paths["report"].read_text()
+    assert metrics["classes"] == list(metrics["thresholds"]) == list(QUALITIES)
+    assert metrics["macro_f1"] > 0.95 and metrics["baseline"]["macro_f1"] > 0.9
+    assert "just the right labels" in report and "Confusion" not in report
+
+    classifier, texts = (
+        Classifier.load(paths["model"]),
+        ["The bed was odd rude.", "The bed was kind kind."],
+    )
+    both, one = classifier.classify(texts)
+    assert set(str(both).split(";")) == set(both.labels) == {"negative", "puzzled"}
+    assert record(one) == {"text": texts[1], "label": "positive", "labels": ["positive"]} | {
+        "probabilities": one.probabilities
+    }
+    on_torch = ClassifierNetwork.load(paths["model"]).probabilities(texts)[0]
+    assert on_torch == pytest.approx(list(both.probabilities.values()), abs=0.05)
+    assert classifier.classify_table(project / "t.csv")["predicted_label"].str.contains(";").any()
 
 
 @pytest.mark.parametrize(

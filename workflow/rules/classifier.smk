@@ -42,6 +42,7 @@ rule train_classifier:
         **needs(memory_gb=8, minutes=120, gpu="training"),
     params:
         settings=lambda w: classifier(w).part(ClassifierTraining),
+        separator=lambda w: classifier(w).label_separator,
         seed=lambda w: classifier(w).seed,
         checkpoint="results/classifiers/{name}/checkpoints/classifier.safetensors",
         code=code_hash("train_classifier"),

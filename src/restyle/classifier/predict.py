@@ -1,6 +1,7 @@
 """`restyle.Classifier`: label new text, or a whole table, with a trained classifier."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Self, overload
@@ -11,6 +12,7 @@ from restyle.errors import UserError
 from restyle.io.manifest import open_model
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
 
 TABLE_CHUNK = 20_000  # Rows at a time, since each prediction holds a number for every class.
@@ -19,18 +21,20 @@ TABLE_CHUNK = 20_000  # Rows at a time, since each prediction holds a number for
 @dataclass(frozen=True)
 class Prediction:
     text: str
-    label: str | None  # None for blank text.
+    label: str | None  # The likeliest of `labels`. None for blank text.
+    labels: list[str]  # Likeliest first. There is one, unless the table had a `label_separator`.
     probabilities: dict[str, float]
+    _separator: str = field(default="", repr=False)
 
     def __str__(self) -> str:
-        return self.label or ""
+        return self._separator.join(self.labels)
 
 
 class Classifier:
     """Threads may share one. They take turns, since each call uses every core."""
 
     def __init__(self, network: TrainedClassifier, table: dict) -> None:
-        self.network, self.classes = network, network.classes
+        self.network, self.classes, self.separator = network, network.classes, network.separator
         self._layout = table  # How the training table was laid out.
         self._lock = Lock()
 
@@ -49,20 +53,22 @@ class Classifier:
         filled = [each.strip() for each in texts if each.strip()]
         with self._lock:
             self.network.encoder.warn_if_unreadable(filled)
-            rows = iter(self.network.probabilities(filled, "classifying").astype(float).round(6))
-        found = []
-        for each in texts:
-            probabilities = (
-                dict(zip(self.classes, next(rows).tolist(), strict=True)) if each.strip() else {}
-            )
-            found.append(
-                Prediction(
-                    each,
-                    max(probabilities, key=probabilities.__getitem__, default=None),
-                    probabilities,
-                )
-            )
+            probabilities = self.network.probabilities(filled, "classifying")
+        rows = zip(
+            probabilities.astype(float).round(6), self.network.decide(probabilities), strict=True
+        )
+        found = [
+            self._prediction(each, *next(rows)) if each.strip() else Prediction(each, None, [], {})
+            for each in texts
+        ]
         return found[0] if isinstance(text, str) else found
+
+    def _prediction(self, text: str, row: "np.ndarray", marks: "np.ndarray") -> Prediction:
+        probabilities = dict(zip(self.classes, row.tolist(), strict=True))
+        labels = sorted(
+            compress(self.classes, marks.tolist()), key=lambda name: -probabilities[name]
+        )
+        return Prediction(text, labels[0], labels, probabilities, self.separator)
 
     def classify_table(
         self,

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from restyle.classifier.label_sets import labels_in
 from restyle.classifier.word_cloud import common_words
 from restyle.reports.render import curve, write_report
 
@@ -24,9 +25,13 @@ def classifier_report(
     involved = pd.concat([wrong["label"], wrong["predicted"]]).value_counts().index
     classes = list(dict.fromkeys([*involved, *predictions["label"]]))
     drawn = sorted(classes[:MAX_CLASSES_DRAWN], key=str.casefold)
-    pairs = wrong.groupby(["label", "predicted"])
+    separator = metrics.get("label_separator")  # Then no one class is taken for another.
+    pairs = wrong.head(0 if separator else len(wrong)).groupby(["label", "predicted"])
     commonest = pairs.size().sort_values(ascending=False, kind="stable").index[:MAX_CONFUSIONS]
-    counts = {"train": train["label"].value_counts(), "test": predictions["label"].value_counts()}
+    counts = {
+        split: rows["label"].map(lambda cell: labels_in(cell, separator)).explode().value_counts()
+        for split, rows in {"train": train, "test": predictions}.items()
+    }
     sizes = pd.DataFrame(counts).fillna(0).astype(int).sort_index()
     words = common_words([*train["text"], *predictions["text"]])
     write_report(

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
+from restyle.classifier.label_sets import DEFAULT_THRESHOLD, choose
 from restyle.io.manifest import open_model
 from restyle.nn.engine.encoder import open_encoder
 from restyle.nn.pooling import Pooling
@@ -18,6 +19,8 @@ class TrainedClassifier:
     def __init__(self, path: str | Path) -> None:
         folder, manifest = open_model(path, "classifier")
         self.classes: list[str] = manifest["classes"]
+        self.separator: str = manifest.get("separator", "")  # If a text may have several labels.
+        self.thresholds = np.array(manifest.get("thresholds", DEFAULT_THRESHOLD))
         self.cosine, head = manifest["head"] == "cosine", load_file(folder / "head.safetensors")
         self.weights = COSINE_SCALE * _units(head["weight"]) if self.cosine else head["weight"]
         self.bias = head["bias"]
@@ -28,8 +31,15 @@ class TrainedClassifier:
         vectors = self.encoder.embed(texts, label)
         # Not `@`, whose rounding depends on the number of rows, and which starts more threads.
         logits = np.einsum("tw,cw->tc", _units(vectors) if self.cosine else vectors, self.weights)
-        odds = np.exp((logits := logits + self.bias) - logits.max(1, keepdims=True))
+        logits = logits + self.bias
+        if self.separator:
+            return np.exp(-np.logaddexp(0, -logits))
+        odds = np.exp(logits - logits.max(1, keepdims=True))
         return odds / odds.sum(1, keepdims=True)
+
+    def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        """Mark each row's labels: its likeliest class, or those that reach their thresholds."""
+        return choose(probabilities, self.thresholds if self.separator else np.inf)
 
 
 def _units(rows: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ class TableFiles(Settings):
     text: Column = "text"
     label: Column = "label"
     header: bool = True
+    label_separator: str | None = None  # "" says that labels which look like lists are not.
 
     def files(self) -> dict[str, File]:
         """Every file, by its config key."""

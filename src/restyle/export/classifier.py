@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from safetensors.torch import load_file
 from torch.nn.functional import normalize
 
 from restyle.classifier.network import ClassifierNetwork
@@ -17,22 +16,20 @@ from restyle.nn.pooling import MODES
 
 
 def export_classifier(path: Path, metrics: dict[str, Any] | None, folder: Path) -> None:
-    source, manifest = open_model(path, "classifier")
-    # Not `ClassifierNetwork.load`, which rounds the encoder to the device's fastest precision.
-    network = ClassifierNetwork(
-        source, manifest["classes"], manifest["head"], manifest["max_tokens"]
-    )
-    network.head.load_state_dict(load_file(source / "head.safetensors"))
-    network.eval().requires_grad_(False)
+    manifest = open_model(path, "classifier")[1]
+    network = ClassifierNetwork.restore(path).eval().requires_grad_(False)
     encoder = network.encoder
 
     encoder.save(folder)
     _write_modules(network, folder)
     write_json(folder / "classes.json", network.classes)
+    if thresholds := manifest.get("thresholds"):
+        write_json(folder / "thresholds.json", dict(zip(network.classes, thresholds, strict=True)))
     write_card(
         "classifier",
         folder,
         classes=network.classes,
+        several=bool(network.separator),
         max_tokens=encoder.max_tokens,
         opening=encoder.opening,
         closing=encoder.closing,

@@ -32,7 +32,8 @@ class Graph(torch.nn.Module):
         else:
             kept = attention_mask[..., None].to(states.dtype)
             vectors = (states * kept).sum(1) / kept.sum(1)
-        return logits(vectors).softmax(1), logits(vectors.mean(0, keepdim=True)).softmax(1)[0]
+        activation = self.network.activation
+        return activation(logits(vectors)), activation(logits(vectors.mean(0, keepdim=True)))[0]
 
 
 def write_onnx(network: ClassifierNetwork, path: Path) -> bool:

@@ -8,7 +8,7 @@ from restyle.io.files import read_json, surviving, write_json
 
 NAME = "restyle.json"
 FORMATS = {
-    "classifier": 2,
+    "classifier": 3,
     "generator": 1,
     "editor": 2,
     "rewriter": 3,

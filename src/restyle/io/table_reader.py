@@ -114,12 +114,20 @@ def _find_header(
     return found[0]
 
 
-def read_labelled(file: File, text: Column, label: Column, header: bool = True) -> pd.DataFrame:
-    """Read the columns `text` and `label`. `attrs["notes"]` says what was left out or merged."""
+def read_labelled(
+    file: File, text: Column, label: Column, header: bool = True, separator: str | None = None
+) -> pd.DataFrame:
+    """Read the columns `text` and `label`. `attrs["notes"]` says what was left out or merged.
+
+    With a `separator`, each of a row's labels gets a row of its own, under the same line number.
+    """
     table, places = read_table(file, [text, label], header)
     if places[0] == places[1]:
         raise UserError(f"{file}: `text` and `label` name the same column.")
     rows = pd.DataFrame({"text": table.iloc[:, places[0]], "label": table.iloc[:, places[1]]})
+    if separator:
+        rows["label"] = [_split_list(cell, separator) for cell in rows["label"]]
+        rows = rows.explode("label").astype(str)
     rows, notes = drop_blank(rows, file)
     usual: dict[str, str] = {}
     for spelling, _ in Counter(rows["label"]).most_common():
@@ -135,6 +143,13 @@ def read_labelled(file: File, text: Column, label: Column, header: bool = True) 
         log.warning(notes[-1])
     rows.attrs["notes"] = notes
     return rows
+
+
+def _split_list(cell: str, separator: str) -> list[str]:
+    """The cell's parts, or one blank. pandas and JSON write lists in brackets and quotes."""
+    bracketed = (cell := cell.strip()).startswith("[") and cell.endswith("]")
+    parts = cell[1:-1].split(separator) if bracketed else cell.split(separator)
+    return list(filter(None, (p.strip().strip("'\"" * bracketed) for p in parts))) or [""]
 
 
 def _are_measurements(labels: Collection[str]) -> bool:

@@ -97,7 +97,7 @@ def _load_classifier(path: Path) -> tuple[object, dict[str, Any]]:
 
     classifier = Classifier.load(path)
     classifier.classify(WARM_UP)
-    return classifier, {"classes": classifier.classes}
+    return classifier, {"classes": classifier.classes, "label_separator": classifier.separator}
 
 
 def _load_vectors(path: Path) -> tuple[object, dict[str, Any]]:

@@ -14,7 +14,7 @@ def record(answer: Any) -> Any:
     if isinstance(answer, list):
         return list(map(record, answer))
     if is_dataclass(answer):
-        return {name: record(value) for name, value in vars(answer).items()}
+        return {name: record(value) for name, value in vars(answer).items() if name[0] != "_"}
     return answer._asdict() if hasattr(answer, "_asdict") else answer
 
 

@@ -22,6 +22,8 @@ class Model(Answer):
     methods: list[str] = []
     """A rewriter's search methods."""
     classes: list[str] = []
+    label_separator: str = ""
+    """Set if a classifier gives several labels."""
     pieces: bool = False
     """Whether vectors have word pieces."""
 
@@ -66,7 +68,8 @@ class Check(Output):
 class Prediction(Answer):
     text: str
     label: str | None
-    """Null for blank text."""
+    """The likeliest of `labels`. Null for blank text."""
+    labels: list[str]
     probabilities: dict[str, float]
 
 

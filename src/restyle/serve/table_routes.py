@@ -69,7 +69,7 @@ async def classify_table(
     """Add `label` and `probability`. Each line gives the progress, and the last has the `csv`."""
     model, call = models.find("classifier", form.model), Call(classify, {})
     columns = {
-        "label": lambda r: r["label"] or "",
+        "label": lambda r: model.details["label_separator"].join(r["labels"]),
         "probability": lambda r: max(r["probabilities"].values(), default=None),
     }
     return await _add_columns(form, model, call, columns, "predicted_", place)

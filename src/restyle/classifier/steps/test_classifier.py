@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from restyle.classifier.evaluate import evaluate
+from restyle.classifier.label_sets import best_thresholds, indicators
 from restyle.classifier.report import classifier_report
 from restyle.classifier.trained import TrainedClassifier
 from restyle.io.files import atomic, read_json, write_json
@@ -37,7 +38,16 @@ def test_classifier(
     with atomic(model) as folder:
         convert_encoder(classifier, folder, keep_weights=True)
         amend_manifest(folder, table=layout)
-    figures, predicted = evaluate(TrainedClassifier(model), train_rows, test_rows, seed)
+        if (network := TrainedClassifier(folder)).separator:
+            dev = train_rows[train_rows["dev"]]
+            truth = indicators(dev["label"], network.classes, network.separator)
+            found = network.probabilities(list(dev["text"]), "thresholds") if len(dev) else truth
+            network.thresholds = best_thresholds(found, truth)
+            amend_manifest(folder, thresholds=network.thresholds.tolist())
+    figures, predicted = evaluate(network, train_rows, test_rows, seed)
+    if network.separator:
+        figures["label_separator"] = network.separator
+        figures["thresholds"] = dict(zip(network.classes, network.thresholds.tolist(), strict=True))
     figures |= {"model": split["model"], "notes": split["notes"] + training["notes"]}
     write_csv(predicted, predictions)
     classifier_report(name, figures, train_rows, predicted, training["losses"], report)

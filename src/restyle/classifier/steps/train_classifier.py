@@ -13,10 +13,12 @@ def train_classifier(
     train: Path,
     pretrained: Path,
     settings: ClassifierTraining,
+    separator: str | None,
     seed: int,
     output: Path,
     checkpoint: Checkpoint,
 ) -> None:
     rows = pd.read_parquet(train)
+    rows = rows[~rows["dev"]] if separator else rows
     texts, labels = list(rows["text"]), pd.Categorical(rows["label"])
-    train_on_texts(texts, labels, pretrained, settings, seed, output, checkpoint)
+    train_on_texts(texts, labels, pretrained, settings, seed, output, checkpoint, separator or "")

@@ -39,13 +39,13 @@ export function classify(view) {
   });
 }
 
-function prediction({ text, label, probabilities }) {
+function prediction({ text, labels, probabilities }) {
   const rows = Object.entries(probabilities)
-    .map(([name, score]) => ({ label: name, score, kind: name === label ? "chosen" : "" }))
+    .map(([name, score]) => ({ label: name, score, kind: labels.includes(name) ? "chosen" : "" }))
     .sort((a, b) => b.score - a.score);
   return element("div.prediction", {},
-    element("div", {}, element("h3", {}, label), element("p.text", { dir: "auto" }, text)),
-    scoreTable(rows.slice(0, CLASSES_SHOWN)),
+    element("div", {}, element("h3", {}, labels.join(", ")), element("p.text", { dir: "auto" }, text)),
+    scoreTable(rows.filter(({ kind }, place) => kind || place < CLASSES_SHOWN)),
   );
 }
 
