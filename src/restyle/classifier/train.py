@@ -139,7 +139,7 @@ def _init_head_at_priors(
     with torch.no_grad():
         if network.kind == "cosine":
             head.weight[seen] = normalize((marks - marks.mean(0)).T @ normalize(vectors))[seen]
-        head.bias += marks.mean(0).logit(0.5 / len(rows)) - network.logits(vectors).mean(0)
+        head.bias.add_(marks.mean(0).logit(0.5 / len(rows)) - network.logits(vectors).mean(0))
 
 
 def _embed(network: ClassifierNetwork, texts: Sequence[str]) -> torch.Tensor:
